@@ -1,0 +1,12 @@
+#pragma once
+
+// Everything in the core library. Files are in <bromide/io.h>.
+
+#include <bromide/channels.h>
+#include <bromide/copy.h>
+#include <bromide/device.h>
+#include <bromide/error.h>
+#include <bromide/histogram.h>
+#include <bromide/image.h>
+#include <bromide/transfer.h>
+#include <bromide/view.h>

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bromide {
+
+namespace detail {
+class Driver;
+}
+
+enum class Backend { host, cuda, opencl };
+
+/// "host", "cuda" or "opencl".
+const char* to_string(Backend backend);
+
+struct DeviceInfo {
+    Backend backend = Backend::host;
+    int index = 0;  ///< Among the devices of its backend.
+    std::string name;
+    bool is_gpu = false;
+    int compute_units = 0;
+    std::size_t memory_bytes = 0;
+
+    /// What Device::open takes for this device: "host", "cuda:0", "opencl:1".
+    std::string id() const;
+};
+
+/// What one backend offers on this machine.
+struct BackendSurvey {
+    Backend backend = Backend::host;
+    std::vector<DeviceInfo> devices;
+    std::string why_absent;  ///< Set when there are no devices.
+};
+
+/// Loads each backend's driver and lists its devices, without opening any.
+std::vector<BackendSurvey> survey_backends();
+
+/// Running totals for one GPU, from when it was opened. The host's stay at zero.
+struct DeviceCounters {
+    std::uint64_t uploads = 0;      ///< Transfers from the host.
+    std::uint64_t downloads = 0;    ///< Transfers to the host.
+    std::uint64_t allocations = 0;  ///< Blocks taken from the driver; a reused block does not count.
+    std::size_t bytes_held = 0;     ///< In Images, scratch and the cache of freed blocks.
+};
+
+/// A handle to a place where Images live and ops run. Copies are cheap and refer to the same device,
+/// which stays open until the process ends. GPU ops are queued in order and return early.
+class Device {
+public:
+    /// The host.
+    Device();
+
+    /// Opens "host", "cuda", "opencl" or "auto"; "cuda:1" and "opencl:1" choose by index. A named backend
+    /// is used or refused. "auto" takes a real GPU, else the host.
+    static Device open(std::string_view name);
+
+    Backend backend() const { return backend_; }
+    const DeviceInfo& info() const;
+    const std::string& name() const { return info().name; }
+
+    /// Waits for all queued work, and throws if any of it failed.
+    void sync() const;
+
+    DeviceCounters counters() const;
+
+    /// Hands the cache of freed blocks back to the driver.
+    void release_cached_memory() const;
+
+    friend bool operator==(const Device& a, const Device& b) { return a.driver_ == b.driver_; }
+    friend bool operator!=(const Device& a, const Device& b) { return !(a == b); }
+
+private:
+    friend class detail::Driver;
+    explicit Device(detail::Driver& driver);
+
+    detail::Driver* driver_;
+    Backend backend_;
+};
+
+/// The threads that host ops use: by default, one for each CPU that the process may run on.
+int host_threads();
+
+/// Sets that number; 0 restores the default. No op may be running meanwhile.
+void set_host_threads(int count);
+
+}  // namespace bromide
