@@ -62,6 +62,7 @@ private:
 };
 
 namespace detail {
+void require_valid_bins(int bins, const Range& range);
 Histogram histogram(const RawView& image, SampleType type, const RawView* mask, const FloatBins& bins);
 void histogram(const RawView& image, SampleType type, const RawView* mask, const Range* range,
                const RawView& counts);

@@ -23,8 +23,9 @@ struct TransferFunction {
 };
 
 /// The curves that give each channel of the source the reference's distribution, in the source's depth.
-/// A one-channel reference serves every channel; between 3 and 4 channels the first three are matched.
-/// To match a grey source to a colour reference, take the histogram of the reference's `luma`.
+/// With equal channel counts, all channels are matched. Otherwise a second or fourth channel counts as alpha
+/// and gets no curve, and a grey reference serves each colour. To match a grey source to a colour
+/// reference, take the histogram of the reference's `luma`.
 std::vector<TransferFunction> match(const Histogram& source, const Histogram& reference);
 
 namespace detail {

@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(bromide VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BROMIDE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BROMIDE_WARNINGS_AS_ERRORS "Stop at compiler warnings" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+
+function(bromide_warnings target)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${BROMIDE_WARNINGS_AS_ERRORS})
+endfunction()
+
+include(cmake/halide.cmake)
+add_subdirectory(generators)
+add_subdirectory(runtime)
+foreach(folder runtime/io apps/common apps/transfer apps/draw_examples apps/bromide)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(BROMIDE_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+# Finds Halide 21, or takes its makers' wheel from PyPI, and defines bromide_libhalide.
+# Halide's own CMake package is not used: it needs CMake 3.28, and makes an archive per pipeline.
+
+set(BROMIDE_HALIDE_ROOT "" CACHE PATH "An installed Halide 21. When empty, the PyPI wheel goes into the build folder")
+
+set(bromide_halide_root ${BROMIDE_HALIDE_ROOT})
+if(NOT bromide_halide_root)
+    set(wheel_folder ${PROJECT_BINARY_DIR}/halide-21.0.0)
+    set(bromide_halide_root ${wheel_folder}/halide)
+    if(NOT EXISTS ${bromide_halide_root}/include/Halide.h)
+        find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+        message(STATUS "Installing Halide 21.0.0 from PyPI into ${wheel_folder}")
+        execute_process(
+            COMMAND ${Python3_EXECUTABLE} -m pip install --quiet --disable-pip-version-check --no-deps --upgrade
+                    --only-binary=:all: --target ${wheel_folder} halide==21.0.0
+            COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+endif()
+
+set(bromide_halide_include ${bromide_halide_root}/include)
+file(STRINGS ${bromide_halide_include}/HalideRuntime.h is_halide_21 REGEX "define HALIDE_VERSION_MAJOR 21$")
+if(NOT is_halide_21)
+    message(FATAL_ERROR "Bromide needs Halide 21, and ${bromide_halide_root} holds another version")
+endif()
+
+set(where PATHS ${bromide_halide_root} PATH_SUFFIXES lib64 lib NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
+find_library(bromide_halide_library Halide ${where})
+find_library(bromide_halide_generator_main Halide_GenGen ${where})
+
+add_library(bromide_libhalide SHARED IMPORTED)
+set_target_properties(bromide_libhalide PROPERTIES
+    IMPORTED_LOCATION ${bromide_halide_library}
+    INTERFACE_INCLUDE_DIRECTORIES ${bromide_halide_include})

@@ -1,0 +1,52 @@
+# Each folder is one executable, so that editing an op regenerates that op alone.
+
+function(bromide_uses_halide target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${target} PRIVATE bromide_libhalide)
+    # This code only describes pipelines, so optimising it would just slow the build.
+    target_compile_options(${target} PRIVATE -O0 -g0)
+    bromide_warnings(${target})
+endfunction()
+
+add_library(bromide_blocks_common OBJECT common/block.cpp common/pointwise.cpp)
+bromide_uses_halide(bromide_blocks_common)
+target_precompile_headers(bromide_blocks_common PRIVATE <Halide.h>)
+
+function(bromide_halide_objects target)
+    add_library(${target} OBJECT ${ARGN})
+    bromide_uses_halide(${target})
+    target_precompile_headers(${target} REUSE_FROM bromide_blocks_common)
+endfunction()
+
+bromide_halide_objects(bromide_generator_common common/image_arguments.cpp)
+
+function(bromide_generator_executable target)
+    add_executable(${target})
+    target_link_libraries(${target} PRIVATE ${ARGN} bromide_blocks_common bromide_generator_common
+        ${bromide_halide_generator_main} bromide_libhalide Threads::Threads)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+# bromide_generator(<folder> GENERATORS <name>... [BLOCKS <file>...])
+# The folder's generator.cpp registers GENERATORS. BLOCKS are its part of bromide::halide.
+function(bromide_generator folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GENERATORS;BLOCKS")
+    bromide_halide_objects(bromide_${folder}_generators ${folder}/generator.cpp)
+    set(objects bromide_${folder}_generators)
+    if(arg_BLOCKS)
+        list(TRANSFORM arg_BLOCKS PREPEND ${folder}/)
+        bromide_halide_objects(bromide_blocks_${folder} ${arg_BLOCKS})
+        list(APPEND objects bromide_blocks_${folder})
+    endif()
+    bromide_generator_executable(bromide_generate_${folder} ${objects})
+    foreach(generator IN LISTS arg_GENERATORS)
+        set_property(GLOBAL PROPERTY bromide_generator_of_${generator} bromide_generate_${folder})
+    endforeach()
+endfunction()
+
+bromide_generator_executable(bromide_emit_runtime)
+
+bromide_generator(fill GENERATORS fill)
+bromide_generator(channels GENERATORS luma visibility_mask)
+bromide_generator(histogram GENERATORS histogram finite_range BLOCKS histogram.cpp host.cpp gpu.cpp)
+bromide_generator(transfer GENERATORS transfer BLOCKS transfer.cpp)

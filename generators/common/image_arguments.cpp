@@ -1,0 +1,104 @@
+#include "common/image_arguments.h"
+
+#include "common/samples.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+namespace {
+
+template <class Argument>
+void start_at_origin(Argument& buffer, bool on_gpu) {
+    buffer.dim(0).set_min(0);
+    buffer.dim(1).set_min(0);
+    buffer.dim(2).set_bounds(0, on_gpu ? 2 : 1);
+}
+
+}  // namespace
+
+ImageInput::ImageInput(const std::string& name)
+    : buffer_(name), lead_(name + "_lead"), row_samples_(name + "_row_samples"), name_(name) {}
+
+void ImageInput::declare(Type sample, const Target& target, Access access) {
+    sample_ = sample;
+    on_gpu_ = target.has_gpu_feature();
+    as_words_ = on_gpu_ && access == Access::words && sample.bytes() < 4;
+    buffer_.set_type(as_words_ ? UInt(64) : sample);
+}
+
+Func ImageInput::read(const Expr& lead) {
+    start_at_origin(buffer_, on_gpu_);
+    return as_words_ ? read_words(lead) : read_samples(on_gpu_);
+}
+
+Func ImageInput::read_inside() {
+    start_at_origin(buffer_, on_gpu_);
+    return as_words_ ? read_words(0) : read_samples(false);
+}
+
+Func ImageInput::read_samples(bool clamped) {
+    const Var x("x"), y("y");
+    // The promise stands in for guards that bounds inference cannot see.
+    const auto inside = [&](const Expr& coordinate, int dimension) {
+        const Expr last = buffer_.dim(dimension).max();
+        return clamped ? clamp(coordinate, 0, last) : unsafe_promise_clamped(coordinate, 0, last);
+    };
+    const Expr lead = on_gpu_ && sample_.bytes() < 4 ? Expr(lead_) : Expr(0);
+    loads_ = Func(name_ + "_samples");
+    loads_(x, y) = buffer_(inside(x + lead, 0), inside(y, 1), on_gpu_ ? 1 : 0);
+    return loads_;
+}
+
+Func ImageInput::read_words(const Expr& lead) {
+    const Var x("x"), y("y");
+    const int lanes = gpu_lanes(sample_);
+    const auto stored = [&](const Expr& word) {
+        return buffer_(clamp(word, 0, buffer_.dim(0).max()), clamp(y, 0, buffer_.dim(1).max()), 1);
+    };
+    const Expr skew = lead_ - lead;
+    const Expr shift = cast<uint32_t>(skew % lanes * sample_.bits());
+
+    loads_ = Func(name_ + "_words");
+    // The high part moves in two steps because a shift by 64 is undefined.
+    loads_(x, y) = stored(x + skew / lanes) >> shift | (stored(x + skew / lanes + 1) << 1) << (63 - shift);
+
+    Func samples(name_ + "_samples");
+    const Expr position = cast<uint32_t>((x + lead) % lanes * sample_.bits());
+    samples(x, y) = cast(sample_, loads_((x + lead) / lanes, y) >> position);
+    return samples;
+}
+
+ImageOutput::ImageOutput(const std::string& name) : lead_(name + "_lead"), buffer_(name) {}
+
+void ImageOutput::declare(Type sample, const Target& target) {
+    sample_ = sample;
+    on_gpu_ = target.has_gpu_feature();
+    has_lead_ = on_gpu_ && sample.bytes() < 4;
+    buffer_.set_type(sample);
+}
+
+Consumer ImageOutput::write(const Func& value, const Expr& accumulate) {
+    const Var x("x"), y("y"), plane("plane");
+    const int view = on_gpu_ ? 1 : 0;
+    buffer_(x, y, plane) = undef(sample_);
+    start_at_origin(buffer_, on_gpu_);
+
+    if (!has_lead_) {
+        const Expr before = accumulate.defined() ? select(accumulate, buffer_(x, y, view), 0) : Expr();
+        buffer_(x, y, view) = before.defined() ? before + value(x, y) : Expr(value(x, y));
+        return {buffer_, 0, x, y};
+    }
+
+    const int lanes = gpu_lanes(sample_);
+    buffer_.set_host_alignment(8);
+    for (int dimension : {1, 2}) {
+        buffer_.dim(dimension).set_stride(buffer_.dim(dimension).stride() / lanes * lanes);
+    }
+    RDom area(0, buffer_.dim(0).extent(), 0, height(), "area");
+    area.where(area.x >= lead_);
+    buffer_(area.x, area.y, view) = value(area.x - lead_, area.y);
+    return {buffer_, 0, area.x, area.y};
+}
+
+}  // namespace bromide::halide

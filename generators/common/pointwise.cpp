@@ -1,0 +1,63 @@
+#include "common/pointwise.h"
+
+#include "common/samples.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+void schedule_pointwise_host(const Consumer& consumer, const Target& target, HostLoop loop) {
+    constexpr int rows_per_task = 16;
+    const VarOrRVar step = consumer.loop("step"), lane = consumer.loop("lane");
+    const VarOrRVar task = consumer.loop("task"), row = consumer.loop("row");
+
+    Stage stage = consumer.stage();
+    stage.split(consumer.y, task, row, rows_per_task, TailStrategy::GuardWithIf).parallel(task);
+    if (loop == HostLoop::vectors) {
+        const int lanes = target.natural_vector_size(consumer.func.type());
+        stage.split(consumer.x, step, lane, lanes, TailStrategy::GuardWithIf).vectorize(lane);
+    } else {
+        stage.split(consumer.x, step, lane, channel_period, TailStrategy::GuardWithIf).unroll(lane);
+    }
+}
+
+GpuLevels schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads) {
+    constexpr int threads = 256;
+    const Type type = consumer.func.type();
+    const int lanes = gpu_lanes(type);
+    // 32 bytes in flight for each thread keep the memory bus full.
+    const int rows = 32 / (lanes * type.bytes());
+    const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
+    const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
+    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+
+    // One block index, because CUDA limits the second to 65535.
+    Stage stage = consumer.stage();
+    stage.split(consumer.x, across, thread, threads * lanes, TailStrategy::GuardWithIf)
+        .split(thread, thread, lane, lanes, TailStrategy::GuardWithIf)
+        .split(consumer.y, down, row, rows, TailStrategy::GuardWithIf)
+        .reorder({lane, row, thread, across, down})
+        .fuse(across, down, block)
+        .gpu_blocks(block)
+        .gpu_threads(thread)
+        .unroll(row)
+        .vectorize(lane)
+        .never_partition_all();
+
+    // A load cannot move above the guard of an earlier row's store, so left inline they would queue up.
+    for (Func load : loads) {
+        const Var x = load.args().at(0), y = load.args().at(1);
+        load.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
+    }
+    return {consumer.at(block), consumer.at(thread), threads};
+}
+
+void schedule_pointwise(const Consumer& consumer, const std::vector<Func>& loads, const Target& target) {
+    if (target.has_gpu_feature()) {
+        schedule_pointwise_gpu(consumer, loads);
+    } else {
+        schedule_pointwise_host(consumer, target, HostLoop::vectors);
+    }
+}
+
+}  // namespace bromide::halide

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <bromide/halide/block.h>
+
+// Schedules for a stage in which each output sample depends on a few nearby input samples.
+
+namespace bromide::halide {
+
+enum class HostLoop {
+    vectors,
+    unrolled,  ///< For table lookups, where scalar loads beat building a vector lane by lane.
+};
+
+void schedule_pointwise_host(const Consumer& consumer, const Halide::Target& target, HostLoop loop);
+
+/// The loops of a GPU schedule that a producer can be computed at.
+struct GpuLevels {
+    Halide::LoopLevel block;
+    Halide::LoopLevel thread;
+    int threads;
+};
+
+/// For CUDA and OpenCL. `loads` are read for all of a thread's rows before its first store.
+GpuLevels schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Halide::Func>& loads);
+
+void schedule_pointwise(const Consumer& consumer, const std::vector<Halide::Func>& loads,
+                        const Halide::Target& target);
+
+}  // namespace bromide::halide

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <Halide.h>
+
+// Arithmetic on interleaved samples, written so that a run-time channel count costs no division.
+
+namespace bromide::halide {
+
+/// Every channel count divides this, so a loop unrolled by it sees each channel at fixed positions.
+constexpr int channel_period = 12;
+
+constexpr int max_channels = 4;
+
+inline Halide::Expr channel_of(const Halide::Expr& x, const Halide::Expr& channels) {
+    return Halide::unsafe_promise_clamped(Halide::select(channels == 3, x % 3, (x % 4) & (channels - 1)), 0,
+                                          channels - 1);
+}
+
+inline Halide::Expr pixel_of(const Halide::Expr& x, const Halide::Expr& channels) {
+    return Halide::select(channels == 3, x / 3, x >> Halide::cast<uint32_t>(channels / 2));
+}
+
+inline Halide::Expr divide_up(const Halide::Expr& count, const Halide::Expr& divisor) {
+    return (count + divisor - 1) / divisor;
+}
+
+/// Tests the bits, because GPU code is compiled on the assumption that no float is NaN or infinite.
+inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
+    return Halide::reinterpret<uint32_t>(value) & Halide::Expr(0x7fffffffU);
+}
+
+inline Halide::Expr is_finite_by_bits(const Halide::Expr& value) {
+    return magnitude_bits(value) < Halide::Expr(0x7f800000U);
+}
+
+inline Halide::Expr is_nan_by_bits(const Halide::Expr& value) {
+    return magnitude_bits(value) > Halide::Expr(0x7f800000U);
+}
+
+/// How many samples a GPU thread moves at once: 8 bytes of small ones, else one.
+inline int gpu_lanes(const Halide::Type& type) {
+    return type.bytes() < 4 ? 8 / type.bytes() : 1;
+}
+
+}  // namespace bromide::halide

@@ -1,0 +1,33 @@
+#include "common/pointwise.h"
+#include "common/variant_generator.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+/// Repeats a pattern along every row. The pattern's rows are as long as the widest vector.
+class Fill : public VariantGenerator<Fill> {
+public:
+    ImageInput pattern{"pattern"};
+    ImageOutput output{"output"};
+
+    void configure() {
+        pattern.declare(input_type, get_target(), Access::words);
+        output.declare(input_type, get_target());
+    }
+
+    void generate() {
+        constexpr int piece = 64;
+        const Var x("x"), y("y");
+        const Func samples = pattern.read();
+        const Expr position = x + output.lead();
+
+        Func filled("filled");
+        filled(x, y) = samples(position % piece, position / piece % pattern.height());
+        schedule_pointwise(output.write(filled), {}, get_target());
+    }
+};
+
+}  // namespace bromide::halide
+
+HALIDE_REGISTER_GENERATOR(bromide::halide::Fill, fill)

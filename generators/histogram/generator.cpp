@@ -1,0 +1,121 @@
+#include <bromide/halide/histogram.h>
+
+#include "common/phases.h"
+#include "common/variant_generator.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+/// The base of the ops that measure an image, or the part of it that a mask chooses.
+template <class Derived>
+class MeasuringGenerator : public VariantGenerator<Derived> {
+public:
+    ImageInput input{"input"};
+    ImageInput mask{"mask"};
+    GeneratorInput<int> tasks{"tasks"};
+
+protected:
+    void declare_images(ImageOutput& output) {
+        input.declare(this->input_type, this->get_target(), Access::words);
+        mask.declare(UInt(8), this->get_target());
+        output.declare(this->output_type, this->get_target());
+    }
+
+    bool masked() const { return this->mode.value() == "masked"; }
+
+    Expr chosen(const Var& x, const Var& y) {
+        return masked() ? mask.read()(pixel_of(x, this->channels()), y) != 0 : cast<bool>(1);
+    }
+};
+
+/// For floats, the rows of `ranges` are each channel's minimum, maximum, and bins per 2 units.
+class Histogram : public MeasuringGenerator<Histogram> {
+public:
+    ImageInput ranges{"ranges"};
+    Input<bool> accumulate{"accumulate"};
+    ImageOutput output{"output"};
+
+    void configure() {
+        declare_images(output);
+        ranges.declare(Float(32), get_target());
+    }
+
+    void generate() {
+        const Var x("x"), y("y");
+        const Func samples = input.read();
+        Func bin_of = samples, counted("counted");
+        Expr bins = output.row_samples();
+        if (samples.type().is_float()) {
+            const Func table = ranges.read_inside();
+            const Expr low = per_sample(table, 0)(x), high = per_sample(table, 1)(x);
+            const Expr sample = samples(x, y);
+            // Halved first, so that the widest range of finite floats does not overflow.
+            const Expr position = strict_float((sample * 0.5F - low * 0.5F) * per_sample(table, 2)(x));
+            bin_of = Func("bin_of");
+            bin_of(x, y) = clamp(cast<int>(strict_float(min(max(position, 0.0F), 65536.0F))), 0, bins - 1);
+            counted(x, y) = chosen(x, y) && is_finite_by_bits(sample) && strict_float(sample >= low && sample <= high);
+        } else {
+            bins = 1 << samples.type().bits();
+            counted(x, y) = chosen(x, y);
+        }
+        const Block block = histogram(bin_of, bins, shape_of(input), get_target(), {counted, tasks});
+        block.schedule(output.write(block.result(), accumulate));
+    }
+};
+
+/// The least (row 0) and greatest (row 1) finite samples at each x modulo the output's width, as integers
+/// that sort as the floats do. The caller folds those few columns into channels.
+class FiniteRange : public MeasuringGenerator<FiniteRange> {
+public:
+    ImageOutput output{"output"};
+
+    void configure() { declare_images(output); }
+
+    void generate() {
+        const Expr sample = input.read()(x, y), bits = reinterpret<int32_t>(sample);
+        const Expr key = select(bits < 0, bits ^ 0x7fffffff, bits);
+        const Expr counted = chosen(x, y) && is_finite_by_bits(sample);
+        Func keys("keys");
+        keys(x, y) = Tuple(select(counted, key, Int(32).max()), select(counted, key, Int(32).min()));
+
+        const Expr columns = output.row_samples(), rows = divide_up(input.height(), tasks);
+        band = RDom(0, divide_up(input.row_samples(), columns), 0, rows, "band");
+        band.where(band.x * columns + x < input.row_samples());
+        band.where(task * rows + band.y < input.height());
+        partial(x, task) = Tuple(Int(32).max(), Int(32).min());
+        const Tuple seen = keys(band.x * columns + x, task * rows + band.y);
+        partial(x, task) = Tuple(min(partial(x, task)[0], seen[0]), max(partial(x, task)[1], seen[1]));
+
+        const RDom bands(0, divide_up(input.height(), rows), "bands");
+        Func extremes("extremes");
+        extremes(x, y) = select(y == 0, minimum(partial(x, bands)[0]), maximum(partial(x, bands)[1]));
+
+        const Consumer consumer = output.write(extremes);
+        on_gpu() ? schedule_gpu(consumer) : schedule_host(consumer);
+    }
+
+private:
+    void schedule_host(const Consumer& consumer) {
+        const int lanes = natural_vector_size<float>();
+        partial.compute_root().update().reorder(x, band.x, band.y).parallel(task);
+        partial.update().vectorize(x, lanes, TailStrategy::GuardWithIf);
+        consumer.stage().vectorize(consumer.x, lanes, TailStrategy::GuardWithIf);
+    }
+
+    void schedule_gpu(const Consumer& consumer) {
+        const Var block("block"), thread("thread");
+        partial.in().compute_root().gpu_tile(x, block, thread, 256, TailStrategy::GuardWithIf).gpu_blocks(task);
+        partial.compute_at(partial.in(), thread);
+        consumer.stage().gpu_tile(consumer.x, block, thread, 32, TailStrategy::GuardWithIf).gpu_blocks(consumer.y);
+    }
+
+    Var x{"x"}, y{"y"}, task{"task"};
+    Func partial{"partial"};
+    RDom band;
+};
+
+}  // namespace bromide::halide
+
+HALIDE_REGISTER_GENERATOR(bromide::halide::Histogram, histogram)
+HALIDE_REGISTER_GENERATOR(bromide::halide::FiniteRange, finite_range)

@@ -1,0 +1,70 @@
+#include "common/samples.h"
+#include "histogram/forms.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+namespace {
+
+/// Each task counts a band of rows into tables of its own, which are then added up.
+struct BandHistogram {
+    Var bin{"bin"}, slot{"slot"}, channel{"channel"}, task{"task"};
+    Func partial{"partial"}, total{"total"}, result{"counts"};
+    RDom band, pieces;
+    bool few_bins;
+
+    explicit BandHistogram(const HistogramProblem& problem) : few_bins(problem.few_bins()) {
+        const Shape& shape = problem.shape;
+        const Expr rows = divide_up(shape.height, problem.options.tasks);
+        band = RDom(0, shape.row_samples(), 0, rows, "band");
+        const Expr y = task * rows + band.y;
+        band.where(y < shape.height);
+
+        // Twelve tables keep a run of equal samples from waiting on one counter.
+        const Expr slots = few_bins ? channel_period : shape.channels;
+        const Expr table = few_bins ? band.x % channel_period : channel_of(band.x, shape.channels);
+        partial(bin, slot, task) = cast<uint32_t>(0);
+        partial(problem.bin(band.x, y), table, task) += cast<uint32_t>(problem.counted(band.x, y));
+
+        pieces = RDom(0, slots / shape.channels, 0, divide_up(shape.height, rows), "pieces");
+        const Expr copy = unsafe_promise_clamped(pieces.x * shape.channels + channel, 0, slots - 1);
+        total(bin, channel) = cast<uint32_t>(0);
+        total(bin, channel) += partial(bin, copy, pieces.y);
+        result(bin, channel) = cast<uint64_t>(total(bin, channel));
+    }
+};
+
+void schedule_host(BandHistogram h, const Consumer& consumer, const Target& target) {
+    const int lanes = target.natural_vector_size<uint32_t>();
+    const RVar step("step"), lane("lane");
+
+    h.partial.compute_root().parallel(h.task).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
+    if (h.few_bins) {
+        // The padding keeps one bin's counters from aliasing at multiples of 4 KiB.
+        h.partial.bound_storage(h.bin, 256 + 16);
+    }
+    h.partial.update()
+        .parallel(h.task)
+        .split(h.band.x, step, lane, channel_period, TailStrategy::GuardWithIf)
+        .unroll(lane);
+
+    const VarOrRVar chunk = consumer.loop("chunk"), within = consumer.loop("within");
+    consumer.stage()
+        .split(consumer.x, chunk, within, 8192, TailStrategy::GuardWithIf)
+        .reorder({within, consumer.y, chunk})
+        .parallel(chunk);
+    h.total.compute_at(consumer.at(consumer.y)).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
+    h.total.update().reorder(h.bin, h.pieces.x, h.pieces.y).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
+}
+
+}  // namespace
+
+Block host_histogram(const HistogramProblem& problem, const Target& target) {
+    const BandHistogram h(problem);
+    return {h.result, {h.partial, h.total}, [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_host(h, consumer, target);
+            }};
+}
+
+}  // namespace bromide::halide

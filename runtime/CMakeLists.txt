@@ -1,0 +1,33 @@
+add_library(bromide STATIC
+    checks.cpp
+    device.cpp
+    halide_hooks.cpp
+    pieces.cpp
+    pipeline_call.cpp
+    raw_view.cpp
+    sample_type.cpp
+    storage.cpp
+    variants.cpp
+    devices/cuda.cpp
+    devices/gpu_driver.cpp
+    devices/host.cpp
+    devices/opencl.cpp
+    ops/channels.cpp
+    ops/copy.cpp
+    ops/count.cpp
+    ops/fill.cpp
+    ops/histogram.cpp
+    ops/match.cpp
+    ops/transfer.cpp)
+add_library(bromide::bromide ALIAS bromide)
+
+target_compile_features(bromide PUBLIC cxx_std_17)
+target_include_directories(bromide
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(bromide SYSTEM PRIVATE ${bromide_halide_include})
+target_link_libraries(bromide PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+bromide_warnings(bromide)
+
+include(${PROJECT_SOURCE_DIR}/cmake/expand_variants.cmake)
+bromide_link_variants(bromide)

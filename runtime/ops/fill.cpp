@@ -1,0 +1,45 @@
+#include <bromide/copy.h>
+
+#include "pieces.h"
+#include "pipeline_call.h"
+
+namespace bromide::detail {
+
+namespace {
+
+/// The length of a pattern's rows, which the generator knows too.
+constexpr int pattern_width = 64;
+
+/// 64 elements of `units` samples each, in rows, turned so that an element starts at the target's lead.
+Storage make_pattern(const void* element, int units, const RawView& target) {
+    const std::size_t size = units * target.element_size, lead = lead_of(target) % size;
+    std::vector<uint8_t> bytes(pattern_width * size);
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        bytes[i] = static_cast<const uint8_t*>(element)[(i + size - lead) % size];
+    }
+    Storage pattern(pattern_width, units, 1, target.element_size, target.device);
+    copy(RawView::borrow(bytes.data(), pattern_width, units, 1, pattern_width, target.element_size), pattern.view());
+    return pattern;
+}
+
+}  // namespace
+
+void fill(const RawView& target, const void* element) {
+    // Where size and address allow, whole words are written, whose rows need no alignment on a GPU.
+    const auto address = reinterpret_cast<std::uintptr_t>(target.memory);
+    const bool words = target.element_size % 4 == 0 && (target.device.backend() != Backend::host || address % 4 == 0);
+    const SampleType unit = words ? SampleType::uint32 : SampleType::uint8;
+
+    RawView pixels = target;
+    pixels.element_size = words ? 4 : 1;
+    const int units = static_cast<int>(target.element_size / pixels.element_size);
+    pixels.channels *= units;
+    pixels.row_stride *= units;
+
+    for_each_piece({pixels}, [&](const Views& piece) {
+        const Storage pattern = make_pattern(element, units, piece[0]);
+        PipelineCall({"fill", unit, unit, 1}, target.device).input(pattern.view()).output(piece[0]).run();
+    });
+}
+
+}  // namespace bromide::detail

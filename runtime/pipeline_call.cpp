@@ -1,0 +1,87 @@
+#include "pipeline_call.h"
+
+#include "checks.h"
+
+namespace bromide::detail {
+
+PipelineCall::PipelineCall(const VariantKey& key, const Device& device)
+    : variant_(select_variant(key, device.backend())),
+      metadata_(*variant_.metadata()),
+      context_(Driver::of(device)) {
+    while (metadata_.arguments[next_output_].kind != halide_argument_kind_output_buffer) {
+        ++next_output_;
+    }
+    next_scalar().u.handle = &context_;
+    scalar(key.channels);
+}
+
+PipelineCall::~PipelineCall() {
+    for (int i = 0; i < buffer_count_; ++i) {
+        context_.driver().detach(buffers_[i].raw);
+    }
+}
+
+void PipelineCall::bind(const RawView& view, int position) {
+    const Backend backend = view.device.backend();
+    const bool on_gpu = backend != Backend::host;
+    const std::size_t lead_bytes = lead_of(view) * view.element_size;
+
+    Buffer& buffer = buffers_.at(buffer_count_);
+    buffer.raw = {};
+    buffer.raw.type = metadata_.arguments[position].type;
+    buffer.raw.dimensions = static_cast<int>(buffer.dimensions.size());
+    buffer.raw.dim = buffer.dimensions.data();
+    const std::size_t plane_bytes = context_.driver().attach(buffer.raw, view.memory, view.offset - lead_bytes);
+    ++buffer_count_;
+
+    const std::size_t stride_bytes = view.height > 1 ? view.stride_bytes() : 0;
+    const std::size_t span = (plane_bytes + view.span_bytes()) / view.element_size;
+    if (span > max_span(backend) || stride_bytes * view.height / view.element_size > INT32_MAX) {
+        fail(ErrorCode::too_large, variant_.key.op, describe_shape(view.width, view.height, view.channels),
+             " spans ", span, " samples, and the most on ", to_string(backend), " is ", max_span(backend));
+    }
+
+    // The pipeline may see a view as words wider than its samples.
+    const std::size_t unit = buffer.raw.type.bytes();
+    const auto units = [unit](std::size_t bytes) { return static_cast<int>((bytes + unit - 1) / unit); };
+    buffer.dimensions = {{{0, units(lead_bytes + view.row_bytes()), 1},
+                          {0, view.height, units(stride_bytes)},
+                          {0, on_gpu ? 2 : 1, units(plane_bytes)}}};
+    arguments_.at(position) = &buffer.raw;
+}
+
+PipelineCall& PipelineCall::input(const RawView& view) {
+    bind(view, next_input_++);
+    return scalar(lead_of(view)).scalar(static_cast<int>(view.row_samples()));
+}
+
+PipelineCall& PipelineCall::output(const RawView& view) {
+    bind(view, next_output_++);
+    return scalar(lead_of(view));
+}
+
+halide_scalar_value_t& PipelineCall::next_scalar() {
+    arguments_.at(next_input_) = &scalars_.at(next_input_);
+    return scalars_[next_input_++];
+}
+
+PipelineCall& PipelineCall::scalar(int value) {
+    next_scalar().u.i32 = value;
+    return *this;
+}
+
+PipelineCall& PipelineCall::scalar(float value) {
+    next_scalar().u.f32 = value;
+    return *this;
+}
+
+PipelineCall& PipelineCall::scalar(bool value) {
+    next_scalar().u.b = value;
+    return *this;
+}
+
+void PipelineCall::run() {
+    context_.check(variant_.run(arguments_.data()), variant_.key.op);
+}
+
+}  // namespace bromide::detail
