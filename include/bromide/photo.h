@@ -1,0 +1,82 @@
+#pragma once
+
+#include <bromide/image.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// A photo as its file holds it. Part of bromide::io.
+
+namespace bromide {
+
+using Bytes = std::vector<uint8_t>;
+
+/// What went less than perfectly, a line each, naming the file. The library never prints them.
+using Warnings = std::vector<std::string>;
+
+/// What a viewer must do to stored pixels to show them upright. The values are EXIF's.
+enum class Orientation {
+    upright = 1,
+    mirror_left_right,
+    rotate_180,
+    mirror_top_bottom,
+    transpose,
+    rotate_clockwise,
+    transverse,  ///< Mirror about the diagonal through the top right corner.
+    rotate_anticlockwise,
+};
+
+/// The pixels that share one JPEG chroma sample: 1 x 1 is 4:4:4, 2 x 1 is 4:2:2 and 2 x 2 is 4:2:0.
+struct ChromaSubsampling {
+    int x = 1;
+    int y = 1;
+
+    /// Whether a baseline JPEG can have it.
+    bool valid() const { return x >= 1 && x <= 4 && y >= 1 && y <= 4 && x * y <= 8; }
+};
+
+struct PixelDensity {
+    double x = 1;
+    double y = 1;
+    bool per_inch = false;  ///< Otherwise only the ratio counts.
+};
+
+struct PngChunk {
+    std::string name;
+    Bytes data;
+};
+
+struct Metadata {
+    Bytes icc_profile;
+    Bytes exif;                               ///< From the TIFF header on. Saving removes the thumbnail.
+    std::vector<PngChunk> png_colour_chunks;  ///< gAMA, cHRM, sRGB, cICP, mDCV and cLLI, unparsed.
+    ChromaSubsampling subsampling;
+    std::optional<PixelDensity> density;
+
+    /// What `exif` says; upright if it says nothing.
+    Orientation orientation() const;
+};
+
+struct Photo {
+    /// Grey, grey and alpha, RGB or RGBA, the way up that the file stores them. Alpha is not premultiplied.
+    std::variant<Image<uint8_t>, Image<uint16_t>> pixels;
+    Metadata metadata;
+    Warnings warnings;  ///< From loading.
+
+    int width() const;
+    int height() const;
+    int channels() const;
+    bool has_alpha() const { return channels() % 2 == 0; }
+    bool is_grey() const { return channels() < 3; }
+};
+
+/// Turns the pixels, which must be on the host, and resets the orientation.
+void make_upright(Photo& photo);
+
+/// Whether equal samples mean the same colour in both, as near as the eye can tell. Untagged means sRGB.
+bool same_colour_space(const Metadata& a, const Metadata& b);
+
+}  // namespace bromide

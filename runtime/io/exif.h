@@ -1,0 +1,25 @@
+#pragma once
+
+#include <bromide/photo.h>
+
+#include <array>
+
+// Edits to an EXIF block, made in place. Parsing and rewriting the block would move the maker note, whose
+// private offsets nobody can correct. Whatever cannot be understood is left as it is.
+
+namespace bromide::io {
+
+/// What stands before the TIFF header in a JPEG.
+inline constexpr std::array<uint8_t, 6> exif_prefix{'E', 'x', 'i', 'f', 0, 0};
+
+bool has_exif_prefix(const uint8_t* bytes, std::size_t count);
+
+Orientation exif_orientation(const Bytes& exif);
+void reset_exif_orientation(Bytes& exif);
+
+/// Exchanges the recorded width and height, and the two resolutions.
+void swap_exif_axes(Bytes& exif);
+
+void remove_exif_thumbnail(Bytes& exif);
+
+}  // namespace bromide::io

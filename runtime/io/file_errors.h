@@ -1,0 +1,38 @@
+#pragma once
+
+#include <bromide/error.h>
+#include <bromide/photo.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <new>
+#include <string>
+#include <system_error>
+
+namespace bromide::io {
+
+/// For instance "cannot write: No space left on device".
+inline Error access_error(const char* action, int error_number = errno) {
+    return {ErrorCode::file_access,
+            std::string("cannot ") + action + ": " + std::generic_category().message(error_number)};
+}
+
+/// Runs `work`, whose errors give only a cause, and puts the file's name before them.
+template <class Work>
+auto naming_file(const std::filesystem::path& path, Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(error.code(), path.string() + ": " + error.what());
+    } catch (const std::bad_alloc&) {
+        throw Error(ErrorCode::out_of_memory, path.string() + ": out of memory");
+    }
+}
+
+inline void name_file_in(Warnings& warnings, const std::filesystem::path& path) {
+    for (std::string& warning : warnings) {
+        warning.insert(0, path.string() + ": ");
+    }
+}
+
+}  // namespace bromide::io

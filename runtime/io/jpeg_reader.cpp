@@ -1,0 +1,206 @@
+#include <cstdlib>
+#include <memory>
+#include <utility>
+
+#include "cmyk.h"
+#include "codecs.h"
+#include "exif.h"
+#include "jpeg_session.h"
+
+namespace bromide::io {
+namespace {
+
+constexpr int exif_marker = JPEG_APP0 + 1;
+constexpr int icc_marker = JPEG_APP0 + 2;
+
+class JpegReader final : public JpegSession<jpeg_decompress_struct> {
+public:
+    explicit JpegReader(InputFile& file) : file_(file) {
+        errors_.emit_message = [](j_common_ptr codec, int level) {
+            if (level < 0) {
+                session_of<JpegReader>(codec).judge_warning(codec);
+            }
+        };
+        source_.init_source = source_.term_source = [](j_decompress_ptr) {};
+        source_.resync_to_restart = jpeg_resync_to_restart;
+        source_.fill_input_buffer = [](j_decompress_ptr codec) -> boolean {
+            session_of<JpegReader>(codec).refill();
+            return TRUE;
+        };
+        source_.skip_input_data = [](j_decompress_ptr codec, long count) {
+            session_of<JpegReader>(codec).skip(count);
+        };
+    }
+
+    Photo read(const LoadOptions& options) {
+        read_header();
+        check_pixel_limit(codec_.image_width, codec_.image_height, options);
+        if (codec_.out_color_space == JCS_UNKNOWN) {
+            throw Error(ErrorCode::file_format, "a JPEG of " + std::to_string(codec_.num_components) +
+                                                    " components is not supported");
+        }
+
+        Photo photo;
+        photo.metadata = {icc_profile(), exif(), {}, subsampling(), density()};
+        if (profile_damaged_) {
+            photo.warnings.emplace_back(damaged_profile);
+        }
+        Image<uint8_t> pixels = read_pixels();
+        const bool cmyk = codec_.out_color_space == JCS_CMYK;
+        if (!ends_cleanly()) {
+            photo.warnings.emplace_back("the JPEG data has stray bytes, so the picture may be damaged");
+        }
+        if (cmyk) {
+            pixels = cmyk_to_srgb(pixels, std::exchange(photo.metadata.icc_profile, {}), photo.warnings);
+        }
+        photo.pixels = std::move(pixels);
+        return photo;
+    }
+
+private:
+    void read_header() {
+        guarded([&] {
+            jpeg_create_decompress(&codec_);
+            codec_.src = &source_;
+            jpeg_save_markers(&codec_, exif_marker, 0xffff);
+            jpeg_save_markers(&codec_, icc_marker, 0xffff);
+            jpeg_read_header(&codec_, TRUE);
+            // In a single Huffman scan libjpeg notices missing pixels, so a missing end marker is harmless.
+            end_marker_optional_ = !codec_.arith_code && !jpeg_has_multiple_scans(&codec_);
+        });
+        stray_bytes_ = false;  // Between the header's segments they are only padding.
+    }
+
+    Bytes icc_profile() {
+        JOCTET* bytes = nullptr;
+        unsigned size = 0;
+        guarded([&] { jpeg_read_icc_profile(&codec_, &bytes, &size); });
+        const std::unique_ptr<JOCTET, decltype(&std::free)> owner(bytes, std::free);
+        return {bytes, bytes + size};
+    }
+
+    Bytes exif() const {
+        for (jpeg_saved_marker_ptr marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
+            if (marker->marker == exif_marker && has_exif_prefix(marker->data, marker->data_length)) {
+                return {marker->data + exif_prefix.size(), marker->data + marker->data_length};
+            }
+        }
+        return {};
+    }
+
+    ChromaSubsampling subsampling() const {
+        if (codec_.num_components < 3) {
+            return {};
+        }
+        const jpeg_component_info& chroma = codec_.comp_info[1];
+        const ChromaSubsampling found{codec_.max_h_samp_factor / chroma.h_samp_factor,
+                                      codec_.max_v_samp_factor / chroma.v_samp_factor};
+        return found.valid() ? found : ChromaSubsampling{2, 2};
+    }
+
+    std::optional<PixelDensity> density() const {
+        const bool has_unit = codec_.density_unit == 1 || codec_.density_unit == 2;
+        if (codec_.X_density == 0 || codec_.Y_density == 0 ||
+            (!has_unit && codec_.X_density == codec_.Y_density)) {
+            return {};
+        }
+        const double scale = codec_.density_unit == 2 ? 2.54 : 1;  // 2 means per centimetre.
+        return PixelDensity{codec_.X_density * scale, codec_.Y_density * scale, has_unit};
+    }
+
+    Image<uint8_t> read_pixels() {
+        Image<uint8_t> pixels(static_cast<int>(codec_.image_width), static_cast<int>(codec_.image_height),
+                              codec_.num_components, Device(), uninitialized);
+        std::vector<JSAMPROW> rows(pixels.height());
+        for (int y = 0; y < pixels.height(); ++y) {
+            rows[y] = pixels.row(y);
+        }
+        guarded([&] {
+            jpeg_start_decompress(&codec_);
+            while (codec_.output_scanline < codec_.output_height) {
+                jpeg_read_scanlines(&codec_, &rows[codec_.output_scanline],
+                                    codec_.output_height - codec_.output_scanline);
+            }
+        });
+        return pixels;
+    }
+
+    /// JPEG has no checksum: data left over after the last pixel is often the only sign of damage.
+    bool ends_cleanly() {
+        try {
+            guarded([&] { jpeg_finish_decompress(&codec_); });
+        } catch (const Error&) {
+            return false;
+        }
+        return !stray_bytes_;
+    }
+
+    void refill() {
+        source_.next_input_byte = buffer_.data();
+        source_.bytes_in_buffer = file_.read(buffer_.data(), buffer_.size());
+        if (source_.bytes_in_buffer == 0) {
+            ran_out_ = true;
+            if (!end_marker_optional_) {
+                ERREXIT(&codec_, JERR_INPUT_EOF);
+            }
+            buffer_[0] = 0xff;
+            buffer_[1] = JPEG_EOI;
+            source_.bytes_in_buffer = 2;
+        }
+    }
+
+    void skip(long count) {
+        auto remaining = static_cast<std::size_t>(std::max(count, 0L));
+        while (remaining > source_.bytes_in_buffer) {
+            remaining -= source_.bytes_in_buffer;
+            refill();
+        }
+        source_.next_input_byte += remaining;
+        source_.bytes_in_buffer -= remaining;
+    }
+
+    /// libjpeg only warns when it makes pixels up.
+    void judge_warning(j_common_ptr codec) {
+        switch (errors_.msg_code) {
+            case JWRN_ADOBE_XFORM:
+            case JWRN_BOGUS_PROGRESSION:
+            case JWRN_JFIF_MAJOR:
+            case JWRN_NOT_SEQUENTIAL:
+                break;
+            case JWRN_EXTRANEOUS_DATA:
+                // Some cameras pad a scan with a few bytes.
+                stray_bytes_ = stray_bytes_ || errors_.msg_parm.i[0] > 16;
+                break;
+            case JWRN_BOGUS_ICC:
+                profile_damaged_ = true;
+                break;
+            default:
+                errors_.error_exit(codec);
+        }
+    }
+
+    Error failure() override {
+        if (errors_.msg_code == JERR_NO_SOI) {
+            return {ErrorCode::file_format, unknown_format};
+        }
+        return ran_out_ ? file_.shortfall()
+                        : Error(ErrorCode::file_format, "cannot decode the JPEG: " + last_message());
+    }
+
+    InputFile& file_;
+    jpeg_source_mgr source_{};
+    // libjpeg-turbo's fast Huffman decoder needs 3 KiB in hand, which jpeg_stdio_src's 4 KiB seldom leaves.
+    Bytes buffer_ = Bytes(std::size_t{256} << 10);
+    bool end_marker_optional_ = false;
+    bool ran_out_ = false;
+    bool stray_bytes_ = false;
+    bool profile_damaged_ = false;
+};
+
+}  // namespace
+
+Photo read_jpeg(InputFile& file, const LoadOptions& options) {
+    return JpegReader(file).read(options);
+}
+
+}  // namespace bromide::io

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <bromide/photo.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "exif.h"
+#include "parallel.h"
+
+namespace bromide::io {
+
+inline bool swaps_axes(Orientation orientation) {
+    return orientation >= Orientation::transpose;
+}
+
+/// An upright copy of host pixels.
+template <class T>
+Image<T> turned_upright(View<const T> stored, Orientation orientation) {
+    using O = Orientation;
+    const bool from_right = orientation == O::mirror_left_right || orientation == O::rotate_180 ||
+                            orientation == O::transverse || orientation == O::rotate_anticlockwise;
+    const bool from_bottom = orientation == O::mirror_top_bottom || orientation == O::rotate_180 ||
+                             orientation == O::transverse || orientation == O::rotate_clockwise;
+    const int channels = stored.channels();
+    int width = stored.width();
+    int height = stored.height();
+    const T* top_left = &stored(from_right ? width - 1 : 0, from_bottom ? height - 1 : 0);
+    std::ptrdiff_t x_step = from_right ? -channels : channels;
+    std::ptrdiff_t y_step = from_bottom ? -stored.row_stride() : stored.row_stride();
+    if (swaps_axes(orientation)) {
+        std::swap(width, height);
+        std::swap(x_step, y_step);
+    }
+
+    // Square tiles keep the columns being read in the cache.
+    constexpr int tile = 64;
+    Image<T> upright(width, height, channels, Device(), uninitialized);
+    parallel_for((height - 1) / tile + 1, [&](int tile_row) {
+        const int top = tile_row * tile;
+        for (int left = 0; left < width; left += tile) {
+            for (int y = top; y < std::min(top + tile, height); ++y) {
+                T* to = &upright(left, y);
+                for (int x = left; x < std::min(left + tile, width); ++x) {
+                    to = std::copy_n(top_left + y * y_step + x * x_step, channels, to);
+                }
+            }
+        }
+    });
+    return upright;
+}
+
+/// Makes the metadata describe pixels that have been turned upright.
+inline void mark_upright(Metadata& metadata) {
+    if (swaps_axes(metadata.orientation())) {
+        swap_exif_axes(metadata.exif);
+        std::swap(metadata.subsampling.x, metadata.subsampling.y);
+        if (metadata.density) {
+            std::swap(metadata.density->x, metadata.density->y);
+        }
+    }
+    reset_exif_orientation(metadata.exif);
+}
+
+}  // namespace bromide::io

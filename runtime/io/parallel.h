@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bromide/device.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <vector>
+
+namespace bromide::io {
+
+/// Calls task(0) to task(count - 1), starting them in order, on up to host_threads() threads.
+/// After an exception no more are started, and it is rethrown here.
+template <class Task>
+void parallel_for(int count, const Task& task) {
+    std::atomic<int> next{0};
+    const auto work = [&] {
+        try {
+            for (int index = next++; index < count; index = next++) {
+                task(index);
+            }
+        } catch (...) {
+            next = count;
+            throw;
+        }
+    };
+    std::vector<std::future<void>> workers;
+    for (int started = 1; started < std::min(count, host_threads()); ++started) {
+        workers.push_back(std::async(work));
+    }
+    work();
+    for (std::future<void>& worker : workers) {
+        worker.get();
+    }
+}
+
+}  // namespace bromide::io

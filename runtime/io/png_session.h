@@ -1,0 +1,99 @@
+#pragma once
+
+#include <bromide/error.h>
+#include <png.h>
+
+#include <array>
+#include <csetjmp>
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <string_view>
+
+namespace bromide::io {
+
+inline constexpr double inches_per_metre = 1 / 0.0254;
+
+/// What reading and writing a PNG share: libpng's errors become exceptions, and its warnings stay unprinted.
+class PngSession {
+public:
+    PngSession(const PngSession&) = delete;
+    PngSession& operator=(const PngSession&) = delete;
+
+protected:
+    /// `create` is png_create_read_struct or png_create_write_struct. The subclass destroys the result.
+    PngSession(decltype(&png_create_read_struct) create, const char* failure) : failure_(failure) {
+        png_ = create(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
+        info_ = png_create_info_struct(png_);
+    }
+    ~PngSession() = default;
+
+    /// Every libpng call that can fail goes through here. libpng leaves `calls` by longjmp, so no object
+    /// with a destructor may be alive inside it at such a call.
+    template <class Calls>
+    void guarded(const Calls& calls) {
+        if (info_ == nullptr) {
+            throw Error(ErrorCode::out_of_memory, "out of memory");
+        }
+        if (setjmp(png_jmpbuf(png_)) != 0) {
+            if (file_error_) {
+                std::rethrow_exception(file_error_);
+            }
+            throw Error(ErrorCode::file_format, std::string(failure_) + ": " + message_.data());
+        }
+        calls();
+    }
+
+    /// Runs a callback's file access, and carries its exception round libpng's C frames.
+    template <class Access>
+    void in_callback(const Access& access) {
+        try {
+            access();
+            return;
+        } catch (...) {
+            file_error_ = std::current_exception();
+        }
+        png_longjmp(png_, 1);
+    }
+
+    void set_common_options() {
+        png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+        png_set_benign_errors(png_, 1);
+        // Otherwise libpng rejects some widespread sRGB profiles, and adds chunks for the others.
+        png_set_option(png_, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+    }
+
+    /// PNG's 16-bit samples are big-endian.
+    void use_native_byte_order() {
+        if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+            png_set_swap(png_);
+        }
+    }
+
+    png_structp png_ = nullptr;
+    png_infop info_ = nullptr;
+    bool warned_of_profile_ = false;
+
+private:
+    static PngSession& session_of(png_structp png) {
+        return *static_cast<PngSession*>(png_get_error_ptr(png));
+    }
+
+    static void on_error(png_structp png, png_const_charp message) {
+        auto& kept = session_of(png).message_;
+        std::snprintf(kept.data(), kept.size(), "%s", message);
+        png_longjmp(png, 1);
+    }
+
+    static void on_warning(png_structp png, png_const_charp message) {
+        if (std::string_view(message).substr(0, 4) == "iCCP") {
+            session_of(png).warned_of_profile_ = true;
+        }
+    }
+
+    const char* failure_;
+    std::array<char, 256> message_{};
+    std::exception_ptr file_error_;
+};
+
+}  // namespace bromide::io

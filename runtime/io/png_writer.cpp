@@ -1,0 +1,96 @@
+#include <zlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "codecs.h"
+#include "png_session.h"
+
+namespace bromide::io {
+namespace {
+
+class PngWriter final : PngSession {
+public:
+    explicit PngWriter(AtomicFile& file)
+        : PngSession(png_create_write_struct, "cannot encode the PNG"), file_(file) {}
+    ~PngWriter() { png_destroy_write_struct(&png_, &info_); }
+
+    void write(const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings) {
+        guarded([&] {
+            configure(pixels);
+            write_metadata(metadata);
+            use_native_byte_order();
+            for (int y = 0; y < pixels.height; ++y) {
+                png_write_row(png_, static_cast<png_const_bytep>(pixels.host_address(0, y, 0)));
+            }
+            png_write_end(png_, nullptr);
+        });
+        if (!metadata.icc_profile.empty() && png_get_valid(png_, info_, PNG_INFO_iCCP) == 0) {
+            warnings.emplace_back("the colour profile is not valid for this PNG, and was dropped");
+        }
+    }
+
+private:
+    static void on_write(png_structp png, png_bytep bytes, std::size_t count) {
+        auto& writer = *static_cast<PngWriter*>(png_get_io_ptr(png));
+        writer.in_callback([&] { writer.file_.write(bytes, count); });
+    }
+
+    void configure(const detail::RawView& pixels) {
+        constexpr std::array colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                          PNG_COLOR_TYPE_RGB_ALPHA};
+        set_common_options();
+        png_set_write_fn(png_, this, on_write, [](png_structp) {});
+        png_set_IHDR(png_, info_, pixels.width, pixels.height, static_cast<int>(8 * pixels.element_size),
+                     colour_types[pixels.channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                     PNG_FILTER_TYPE_DEFAULT);
+        // A photo has few repeated strings, so zlib's search for them takes long and saves little.
+        png_set_filter(png_, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_PAETH);
+        png_set_compression_strategy(png_, Z_RLE);
+        png_set_compression_buffer_size(png_, std::size_t{256} << 10);
+    }
+
+    void write_metadata(const Metadata& metadata) {
+        if (!metadata.icc_profile.empty()) {
+            png_set_iCCP(png_, info_, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata.icc_profile.data(),
+                         metadata.icc_profile.size());
+        }
+        if (metadata.density) {
+            set_density(*metadata.density);
+        }
+        png_write_info(png_, info_);
+        for (const PngChunk& chunk : metadata.png_colour_chunks) {
+            write_chunk(chunk.name, chunk.data);
+        }
+        if (!metadata.exif.empty()) {
+            write_chunk("eXIf", metadata.exif);
+        }
+    }
+
+    void set_density(const PixelDensity& density) {
+        const auto whole = [&](double value) {
+            const long rounded = std::lround(density.per_inch ? value * inches_per_metre : value);
+            return static_cast<png_uint_32>(std::clamp<long>(rounded, 1, PNG_UINT_31_MAX));
+        };
+        png_set_pHYs(png_, info_, whole(density.x), whole(density.y),
+                     density.per_inch ? PNG_RESOLUTION_METER : PNG_RESOLUTION_UNKNOWN);
+    }
+
+    void write_chunk(std::string_view name, const Bytes& data) {
+        if (name.size() != 4) {
+            png_error(png_, "a chunk's name must have four letters");
+        }
+        png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name.data()), data.data(), data.size());
+    }
+
+    AtomicFile& file_;
+};
+
+}  // namespace
+
+void write_png(AtomicFile& file, const detail::RawView& pixels, const Metadata& metadata,
+               Warnings& warnings) {
+    PngWriter(file).write(pixels, metadata, warnings);
+}
+
+}  // namespace bromide::io
