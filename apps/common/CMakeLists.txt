@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+
+add_library(bromide_app_common STATIC command.cpp device_option.cpp messages.cpp)
+target_include_directories(bromide_app_common PUBLIC ..)
+target_link_libraries(bromide_app_common PUBLIC bromide CLI11::CLI11)
+bromide_warnings(bromide_app_common)
