@@ -1,0 +1,24 @@
+find_package(JPEG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(io_fixtures STATIC fixtures.cpp foreign_inputs.cpp)
+target_compile_definitions(io_fixtures PRIVATE BROMIDE_TRANSFER_COMMAND="$<TARGET_FILE:transfer>")
+target_link_libraries(io_fixtures PUBLIC bromide::io PRIVATE JPEG::JPEG ZLIB::ZLIB PkgConfig::BROMIDE_LCMS2)
+add_dependencies(io_fixtures transfer)
+bromide_warnings(io_fixtures)
+
+bromide_add_test(io_files_test metadata_test.cpp pixels_test.cpp LIBRARIES io_fixtures)
+bromide_add_test(io_samples_test samples_test.cpp LIBRARIES io_fixtures)
+bromide_add_test(transfer_command_test command_test.cpp LIBRARIES io_fixtures)
+foreach(backend cuda opencl)
+    bromide_add_test(transfer_${backend}_test device_test.cpp LIBRARIES io_fixtures)
+    target_compile_definitions(transfer_${backend}_test PRIVATE BROMIDE_TEST_BACKEND="${backend}")
+endforeach()
+
+add_executable(dump_match dump_match.cpp)
+target_link_libraries(dump_match PRIVATE bromide::io)
+bromide_warnings(dump_match)
+add_test(NAME skimage_agreement
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/skimage_agreement.py
+            $<TARGET_FILE:dump_match> ${BROMIDE_SAMPLES_DIR}/photos)
+set_tests_properties(skimage_agreement PROPERTIES SKIP_RETURN_CODE 77)

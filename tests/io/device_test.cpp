@@ -1,0 +1,52 @@
+// Built once for each GPU backend, which BROMIDE_TEST_BACKEND names.
+
+#include "fixtures.h"
+#include "support/catch.h"
+
+using namespace bromide;
+using namespace bromide::test;
+
+namespace {
+
+bool backend_absent() {
+    for (const BackendSurvey& survey : survey_backends()) {
+        if (to_string(survey.backend) == std::string(BROMIDE_TEST_BACKEND) && survey.devices.empty()) {
+            skip(survey.why_absent);
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+TEST_CASE("a region on a device can be saved") {
+    if (backend_absent()) {
+        return;
+    }
+    const ScratchFolder folder;
+    const Image<uint16_t> image = noise_image<uint16_t>(40, 30, 3);
+    const Box box{3, 5, 21, 17};
+    save(image.to(Device::open(BROMIDE_TEST_BACKEND)).region(box), folder.file("a.png"));
+    CHECK(largest_difference(load<uint16_t>(folder.file("a.png")),
+                             Image<uint16_t>(image.region(box), Device())) == 0);
+}
+
+TEST_CASE("the command writes the same bytes on a device as on the host") {
+    if (backend_absent()) {
+        return;
+    }
+    const ScratchFolder folder;
+    save(smooth_image(301, 203, 3), folder.file("colour.jpg"));
+    save(noise_image<uint16_t>(67, 45, 2), folder.file("grey.png"));
+    save(noise_image<uint8_t>(99, 77, 4), folder.file("reference.png"));
+    for (const char* source : {"colour.jpg", "grey.png"}) {
+        for (const std::string device : {"host", BROMIDE_TEST_BACKEND}) {
+            const Outcome outcome = run_transfer(
+                folder, {source, "-r", "reference.png", "-o", device + ".png", "--device", device});
+            INFO(outcome.output);
+            REQUIRE(outcome.status == 0);
+        }
+        CHECK((read_file(folder.file("host.png")) == read_file(folder.file(BROMIDE_TEST_BACKEND ".png"))));
+    }
+}

@@ -1,0 +1,217 @@
+#include "foreign_inputs.h"
+
+#include <jpeglib.h>
+#include <lcms2.h>
+#include <zlib.h>
+
+#include <array>
+#include <cstdlib>
+
+namespace bromide::test {
+namespace {
+
+void append(Bytes& bytes, const Bytes& more) {
+    std::copy(more.begin(), more.end(), std::back_inserter(bytes));
+}
+
+void append_number(Bytes& bytes, uint32_t value, int size, bool big_endian = true) {
+    for (int i = 0; i < size; ++i) {
+        bytes.push_back(static_cast<uint8_t>(value >> 8 * (big_endian ? size - 1 - i : i)));
+    }
+}
+
+Bytes close_to_bytes(cmsHPROFILE profile) {
+    cmsUInt32Number size = 0;
+    cmsSaveProfileToMem(profile, nullptr, &size);
+    Bytes icc(size);
+    cmsSaveProfileToMem(profile, icc.data(), &size);
+    cmsCloseProfile(profile);
+    return icc;
+}
+
+}  // namespace
+
+Bytes libjpeg_file(const Image<uint8_t>& pixels, const JpegRecipe& recipe) {
+    jpeg_error_mgr errors{};
+    jpeg_compress_struct codec{};
+    codec.err = jpeg_std_error(&errors);
+    jpeg_create_compress(&codec);
+    unsigned char* buffer = nullptr;
+    unsigned long size = 0;
+    jpeg_mem_dest(&codec, &buffer, &size);
+    codec.image_width = pixels.width();
+    codec.image_height = pixels.height();
+    codec.input_components = pixels.channels();
+    codec.in_color_space = std::array{JCS_GRAYSCALE, JCS_UNKNOWN, JCS_RGB, JCS_CMYK}[pixels.channels() - 1];
+    jpeg_set_defaults(&codec);
+    if (recipe.coding == JpegCoding::ycck) {
+        jpeg_set_colorspace(&codec, JCS_YCCK);
+    } else if (recipe.coding == JpegCoding::progressive) {
+        jpeg_simple_progression(&codec);
+    }
+    codec.arith_code = recipe.coding == JpegCoding::arithmetic;
+    jpeg_set_quality(&codec, 95, TRUE);
+    codec.comp_info[0].h_samp_factor = recipe.subsampling.x;
+    codec.comp_info[0].v_samp_factor = recipe.subsampling.y;
+    codec.restart_interval = recipe.restart_interval;
+    jpeg_start_compress(&codec, TRUE);
+    if (!recipe.icc_profile.empty()) {
+        jpeg_write_icc_profile(&codec, recipe.icc_profile.data(), recipe.icc_profile.size());
+    }
+    for (int y = 0; y < pixels.height(); ++y) {
+        auto* row = const_cast<JSAMPROW>(pixels.row(y));
+        jpeg_write_scanlines(&codec, &row, 1);
+    }
+    jpeg_finish_compress(&codec);
+    jpeg_destroy_compress(&codec);
+    Bytes file(buffer, buffer + size);
+    std::free(buffer);
+    return file;
+}
+
+std::size_t find_jpeg_marker(const Bytes& jpeg, uint8_t marker) {
+    const Bytes wanted{0xff, marker};
+    return std::search(jpeg.begin(), jpeg.end(), wanted.begin(), wanted.end()) - jpeg.begin();
+}
+
+Bytes with_jpeg_segment(Bytes jpeg, uint8_t marker, const Bytes& data) {
+    Bytes segment{0xff, marker};
+    append_number(segment, data.size() + 2, 2);
+    append(segment, data);
+    jpeg.insert(jpeg.begin() + 2, segment.begin(), segment.end());
+    return jpeg;
+}
+
+Bytes with_jpeg_exif(const Bytes& jpeg, const Bytes& exif) {
+    Bytes data{'E', 'x', 'i', 'f', 0, 0};
+    append(data, exif);
+    return with_jpeg_segment(jpeg, 0xe1, data);
+}
+
+Bytes png_numbers(const std::vector<uint32_t>& values) {
+    Bytes bytes;
+    for (const uint32_t value : values) {
+        append_number(bytes, value, 4);
+    }
+    return bytes;
+}
+
+Bytes png_chunk(const PngChunk& chunk) {
+    Bytes bytes = png_numbers({static_cast<uint32_t>(chunk.data.size())});
+    append(bytes, bytes_of(chunk.name));
+    append(bytes, chunk.data);
+    append_number(bytes, crc32(0, &bytes[4], bytes.size() - 4), 4);
+    return bytes;
+}
+
+Bytes png_file(const PngRecipe& recipe) {
+    Bytes header = png_numbers({recipe.width, recipe.height});
+    append(header, {recipe.depth, recipe.colour_type, 0, 0, 0});
+    uLongf size = compressBound(recipe.scanlines.size());
+    Bytes compressed(size);
+    compress(compressed.data(), &size, recipe.scanlines.data(), recipe.scanlines.size());
+    compressed.resize(size);
+
+    std::vector<PngChunk> chunks{{"IHDR", header}};
+    chunks.insert(chunks.end(), recipe.before_pixels.begin(), recipe.before_pixels.end());
+    chunks.push_back({"IDAT", compressed});
+    chunks.insert(chunks.end(), recipe.after_pixels.begin(), recipe.after_pixels.end());
+    chunks.push_back({"IEND", {}});
+    Bytes file = bytes_of("\x89PNG\r\n\x1a\n");
+    for (const PngChunk& chunk : chunks) {
+        append(file, png_chunk(chunk));
+    }
+    return file;
+}
+
+Bytes exif_block(const ExifRecipe& recipe) {
+    constexpr std::string_view maker_note = "private offsets!";
+    constexpr std::string_view thumbnail = "\xff\xd8the old look\xff\xd9";
+    constexpr uint32_t short_format = 3;
+    constexpr uint32_t long_format = 4;
+    constexpr uint32_t bytes_format = 7;
+    constexpr uint32_t camera_directory = 38;
+    constexpr uint32_t thumbnail_directory = 80;
+    constexpr uint32_t values = 110;
+    const uint32_t note_size = maker_note.size();
+    const uint32_t thumbnail_size = thumbnail.size();
+
+    Bytes exif = bytes_of(recipe.big_endian ? "MM" : "II");
+    const auto number = [&](uint32_t value, int size) {
+        append_number(exif, value, size, recipe.big_endian);
+    };
+    const auto entry = [&](uint32_t tag, uint32_t format, uint32_t value, uint32_t count = 1) {
+        number(tag, 2);
+        number(format, 2);
+        number(count, 4);
+        number(value, format == short_format ? 2 : 4);
+        number(0, format == short_format ? 2 : 0);
+    };
+    number(42, 2);
+    number(8, 4);
+
+    number(2, 2);
+    entry(0x0112, short_format, recipe.orientation);
+    entry(0x8769, long_format, camera_directory);
+    number(recipe.has_thumbnail ? thumbnail_directory : 0, 4);
+
+    const bool note_last = recipe.maker_note_last;
+    number(3, 2);
+    entry(0x927c, bytes_format, note_last ? values + thumbnail_size : values, note_size);
+    entry(0xa002, long_format, recipe.width);
+    entry(0xa003, long_format, recipe.height);
+    number(0, 4);
+
+    number(2, 2);
+    entry(0x0201, long_format, note_last ? values : values + note_size);
+    entry(0x0202, long_format, thumbnail_size);
+    number(0, 4);
+
+    if (note_last) {
+        append(exif, recipe.has_thumbnail ? bytes_of(thumbnail) : Bytes(thumbnail_size));
+    }
+    append(exif, bytes_of(maker_note));
+    if (recipe.has_thumbnail && !note_last) {
+        append(exif, bytes_of(thumbnail));
+    }
+    return exif;
+}
+
+Bytes display_p3_profile() {
+    const cmsCIExyY white{0.3127, 0.3290, 1};
+    const cmsCIExyYTRIPLE primaries{{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}};
+    cmsToneCurve* curve = cmsBuildGamma(nullptr, 2.2);
+    const std::array<cmsToneCurve*, 3> curves{curve, curve, curve};
+    cmsHPROFILE profile = cmsCreateRGBProfile(&white, &primaries, curves.data());
+    cmsFreeToneCurve(curve);
+    return close_to_bytes(profile);
+}
+
+Bytes srgb_profile() {
+    return close_to_bytes(cmsCreate_sRGBProfile());
+}
+
+Bytes cyan_only_press_profile() {
+    const auto lightness_from_cyan = [](const cmsUInt16Number* inks, cmsUInt16Number* lab, void*) {
+        const cmsCIELab grey{100 - inks[0] / 655.35, 0, 0};
+        cmsFloat2LabEncoded(lab, &grey);
+        return cmsInt32Number{1};
+    };
+    cmsStage* table = cmsStageAllocCLut16bit(nullptr, 2, 4, 3, nullptr);
+    cmsStageSampleCLut16bit(table, lightness_from_cyan, nullptr, 0);
+    cmsPipeline* pipeline = cmsPipelineAlloc(nullptr, 4, 3);
+    cmsPipelineInsertStage(pipeline, cmsAT_END, cmsStageAllocToneCurves(nullptr, 4, nullptr));
+    cmsPipelineInsertStage(pipeline, cmsAT_END, table);
+    cmsPipelineInsertStage(pipeline, cmsAT_END, cmsStageAllocToneCurves(nullptr, 3, nullptr));
+
+    cmsHPROFILE profile = cmsCreateProfilePlaceholder(nullptr);
+    cmsSetProfileVersion(profile, 4.3);
+    cmsSetDeviceClass(profile, cmsSigOutputClass);
+    cmsSetColorSpace(profile, cmsSigCmykData);
+    cmsSetPCS(profile, cmsSigLabData);
+    cmsWriteTag(profile, cmsSigAToB0Tag, pipeline);
+    cmsPipelineFree(pipeline);
+    return close_to_bytes(profile);
+}
+
+}  // namespace bromide::test

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "fixtures.h"
+
+// Files and metadata as other programs write them, made without Bromide's writers.
+
+namespace bromide::test {
+
+enum class JpegCoding { baseline, progressive, arithmetic, ycck };
+
+struct JpegRecipe {
+    JpegCoding coding = JpegCoding::baseline;
+    ChromaSubsampling subsampling{};
+    int restart_interval = 0;
+    Bytes icc_profile{};
+};
+
+/// From one plain libjpeg encoder at quality 95. Four channels are CMYK, with 255 for no ink.
+Bytes libjpeg_file(const Image<uint8_t>& pixels, const JpegRecipe& recipe = {});
+
+std::size_t find_jpeg_marker(const Bytes& jpeg, uint8_t marker);
+Bytes with_jpeg_segment(Bytes jpeg, uint8_t marker, const Bytes& data);
+Bytes with_jpeg_exif(const Bytes& jpeg, const Bytes& exif);
+
+struct PngRecipe {
+    uint32_t width = 1;
+    uint32_t height = 1;
+    uint8_t depth = 8;
+    uint8_t colour_type = 2;
+    Bytes scanlines{0, 10, 20, 30};  ///< Each begins with its filter type.
+    std::vector<PngChunk> before_pixels{};
+    std::vector<PngChunk> after_pixels{};
+};
+
+Bytes png_file(const PngRecipe& recipe);
+Bytes png_chunk(const PngChunk& chunk);
+Bytes png_numbers(const std::vector<uint32_t>& values);
+
+struct ExifRecipe {
+    int orientation = 1;
+    int width = 0;
+    int height = 0;
+    bool big_endian = false;
+    bool has_thumbnail = false;
+    bool maker_note_last = false;  ///< After the thumbnail's place, which otherwise ends the block.
+};
+
+Bytes exif_block(const ExifRecipe& recipe);
+
+Bytes display_p3_profile();
+Bytes srgb_profile();
+
+/// A CMYK profile unlike any ideal inks: cyan prints black, and the others print nothing.
+Bytes cyan_only_press_profile();
+
+}  // namespace bromide::test

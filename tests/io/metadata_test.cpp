@@ -1,0 +1,227 @@
+// A photo that is loaded and saved is still the same photo.
+
+#include <array>
+
+#include "foreign_inputs.h"
+#include "support/catch.h"
+
+using namespace bromide;
+using namespace bromide::test;
+
+namespace {
+
+struct Resaving : ScratchFolder {
+    Warnings warnings;
+
+    Photo load_bytes(const Bytes& bytes) const {
+        write_file(file("input"), bytes);
+        return load_photo(file("input"));
+    }
+
+    Photo resave(const Photo& photo, const std::string& name) {
+        warnings = save(photo, file(name));
+        return load_photo(file(name));
+    }
+};
+
+Photo photo_with(const Metadata& metadata, int channels = 3) {
+    return {smooth_image(8, 4, channels), metadata, {}};
+}
+
+Metadata with_profile(const Bytes& icc) {
+    Metadata metadata;
+    metadata.icc_profile = icc;
+    return metadata;
+}
+
+Metadata with_chunks(const std::vector<PngChunk>& chunks) {
+    Metadata metadata;
+    metadata.png_colour_chunks = chunks;
+    return metadata;
+}
+
+Metadata with_exif(const Bytes& exif) {
+    Metadata metadata;
+    metadata.exif = exif;
+    return metadata;
+}
+
+PngChunk gamma_chunk(double gamma) {
+    return {"gAMA", png_numbers({static_cast<uint32_t>(100'000 / gamma)})};
+}
+
+PngChunk p3_chromaticities() {
+    return {"cHRM", png_numbers({31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000})};
+}
+
+PngChunk hlg_code_points() {
+    return {"cICP", {9, 18, 0, 1}};
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Resaving, "each orientation turns the pixels as EXIF defines it") {
+    const std::array<Bytes, 8> upright{{{1, 2, 3, 4, 5, 6},
+                                        {3, 2, 1, 6, 5, 4},
+                                        {6, 5, 4, 3, 2, 1},
+                                        {4, 5, 6, 1, 2, 3},
+                                        {1, 4, 2, 5, 3, 6},
+                                        {4, 1, 5, 2, 6, 3},
+                                        {6, 3, 5, 2, 4, 1},
+                                        {3, 6, 2, 5, 1, 4}}};
+    const int orientation = GENERATE(range(1, 9));
+    const Bytes exif = exif_block({orientation, 3, 2, GENERATE(false, true)});
+    write_file(file("a.png"), png_file({3, 2, 8, 0, {0, 1, 2, 3, 0, 4, 5, 6}, {}, {{"eXIf", exif}}}));
+    const Image<uint8_t> image = load<uint8_t>(file("a.png"));
+    CHECK(image.width() == (orientation < 5 ? 3 : 2));
+    CHECK(samples_of(image) == upright[orientation - 1]);
+}
+
+TEST_CASE_METHOD(Resaving, "JPEG output keeps the orientation tag, and PNG output turns the pixels instead") {
+    const int orientation = GENERATE(range(1, 9));
+    const bool big_endian = GENERATE(false, true);
+    const Bytes exif = exif_block({orientation, 150, 70, big_endian});
+    const Photo photo = load_bytes(with_jpeg_exif(libjpeg_file(smooth_image(150, 70, 3)), exif));
+    const Image<uint8_t> shown = load<uint8_t>(file("input"));
+
+    CHECK(resave(photo, "a.jpg").metadata.exif == exif);
+    CHECK(largest_difference(load<uint8_t>(file("a.jpg")), shown) <= 4);
+
+    const Photo png = resave(photo, "a.png");
+    CHECK(png.metadata.exif == exif_block({1, shown.width(), shown.height(), big_endian}));
+    CHECK(largest_difference(std::get<0>(png.pixels), shown) == 0);
+}
+
+TEST_CASE("a quarter turn moves every pixel, and exchanges the axes in the metadata") {
+    const Image<uint16_t> stored = noise_image<uint16_t>(131, 67, 3);
+    Photo photo{stored.to(Device()), with_exif(exif_block({6})), {}};
+    photo.metadata.subsampling = {2, 1};
+    photo.metadata.density = {300, 150, true};
+    make_upright(photo);
+
+    Image<uint16_t> expected(67, 131, 3);
+    for (int y = 0; y < 67; ++y) {
+        for (int x = 0; x < 131; ++x) {
+            std::copy_n(&stored(x, y), 3, &expected(66 - y, x));
+        }
+    }
+    CHECK(largest_difference(std::get<1>(photo.pixels), expected) == 0);
+    CHECK(photo.metadata.orientation() == Orientation::upright);
+    CHECK(photo.metadata.subsampling.y == 2);
+    CHECK(photo.metadata.density->x == 150);
+}
+
+TEST_CASE_METHOD(Resaving, "the thumbnail goes, and every other byte of the EXIF stays where it was") {
+    ExifRecipe recipe{1, 8, 4, GENERATE(false, true), true, GENERATE(false, true)};
+    const Photo photo = photo_with(with_exif(exif_block(recipe)));
+    recipe.has_thumbnail = false;
+    CHECK(resave(photo, "a.jpg").metadata.exif == exif_block(recipe));
+    CHECK(resave(photo, "a.png").metadata.exif == exif_block(recipe));
+}
+
+TEST_CASE_METHOD(Resaving, "damaged EXIF does not stop a save, or turn the picture twice") {
+    const Bytes whole = exif_block({6, 8, 4, false, true});
+    for (std::size_t at = 0; at < whole.size(); ++at) {
+        Bytes spoilt = whole;
+        spoilt[at] = 0xff;
+        for (const Bytes& exif : {spoilt, Bytes(whole.begin(), whole.begin() + at)}) {
+            const Photo photo = photo_with(with_exif(exif));
+            const Photo png = resave(photo, "a.png");
+            CHECK(png.width() == (photo.metadata.orientation() == Orientation::upright ? 8 : 4));
+            CHECK(png.metadata.orientation() == Orientation::upright);
+            std::filesystem::remove(file("a.png"));
+        }
+    }
+}
+
+TEST_CASE_METHOD(Resaving, "EXIF too large for JPEG is dropped, and the picture stays the same way up") {
+    Photo photo = photo_with(with_exif(exif_block({6})));
+    photo.metadata.exif.resize(65527);
+    CHECK(resave(photo, "a.jpg").metadata.exif.size() == 65527);
+    photo.metadata.exif.resize(65528);
+    CHECK(resave(photo, "a.jpg").width() == 4);
+    CHECK(warns_only_of(warnings, "EXIF"));
+}
+
+TEST_CASE_METHOD(Resaving, "pointers to further images are not carried over") {
+    Bytes bytes = with_jpeg_segment(libjpeg_file(smooth_image(8, 8, 3)), 0xe2, bytes_of({"MPF\0II*\0", 8}));
+    bytes = with_jpeg_segment(bytes, 0xe1, bytes_of({"http://ns.adobe.com/xap/1.0/\0hdrgm:Version", 42}));
+    CHECK(resave(load_bytes(bytes), "a.jpg").metadata.exif.empty());
+    CHECK_FALSE(contains(read_file(file("a.jpg")), bytes_of("MPF")));
+    CHECK_FALSE(contains(read_file(file("a.jpg")), bytes_of("hdrgm")));
+}
+
+TEST_CASE_METHOD(Resaving, "the profile and the density pass from JPEG to PNG and back") {
+    Photo photo = photo_with(with_profile(display_p3_profile()));
+    photo.metadata.density = {300, 240, true};
+    const Photo back = resave(resave(resave(photo, "a.jpg"), "b.png"), "c.jpg");
+    CHECK(back.metadata.icc_profile == photo.metadata.icc_profile);
+    REQUIRE(back.metadata.density);
+    CHECK(back.metadata.density->x == 300);
+    CHECK(back.metadata.density->y == 240);
+    CHECK(back.metadata.density->per_inch);
+}
+
+TEST_CASE_METHOD(Resaving, "a profile may span several JPEG segments") {
+    const Bytes large = samples_of(noise_image<uint8_t>(200'000, 1, 1));
+    CHECK((resave(photo_with(with_profile(large)), "a.jpg").metadata.icc_profile == large));
+}
+
+TEST_CASE_METHOD(Resaving, "a profile that PNG forbids is dropped with a warning") {
+    CHECK(resave(photo_with(with_profile(srgb_profile()), 1), "a.png").metadata.icc_profile.empty());
+    CHECK(warns_only_of(warnings, "profile"));
+
+    PngRecipe recipe;
+    recipe.before_pixels = {{"iCCP", Bytes(100, 'x')}};
+    CHECK(warns_only_of(load_bytes(png_file(recipe)).warnings, "profile"));
+}
+
+TEST_CASE_METHOD(Resaving, "PNG colour chunks are copied, none is invented, and none changes the samples") {
+    PngRecipe recipe;
+    recipe.before_pixels =
+        GENERATE(std::vector<PngChunk>{{"sRGB", {1}}},
+                 std::vector<PngChunk>{gamma_chunk(1), p3_chromaticities(), hlg_code_points()});
+    const Photo photo = resave(load_bytes(png_file(recipe)), "a.png");
+    CHECK(samples_of(std::get<0>(photo.pixels)) == Bytes{10, 20, 30});
+    CHECK(photo.metadata.png_colour_chunks.size() == recipe.before_pixels.size());
+    for (const PngChunk& chunk : recipe.before_pixels) {
+        CHECK(contains(read_file(file("a.png")), png_chunk(chunk)));
+    }
+}
+
+TEST_CASE_METHOD(Resaving, "PNG colour chunks become a profile in a JPEG, where they can") {
+    const Photo p3 = resave(photo_with(with_chunks({gamma_chunk(2.2), p3_chromaticities()})), "a.jpg");
+    CHECK(same_colour_space(p3.metadata, with_profile(display_p3_profile())));
+
+    const Metadata linear = with_chunks({gamma_chunk(1)});
+    const Photo grey = resave(photo_with(linear, 1), "a.jpg");
+    CHECK(contains(grey.metadata.icc_profile, bytes_of("GRAY")));
+    CHECK(same_colour_space(grey.metadata, linear));
+
+    CHECK(resave(photo_with(with_chunks({gamma_chunk(2.2)})), "a.jpg").metadata.icc_profile.empty());
+    CHECK(warnings.empty());
+
+    resave(photo_with(with_chunks({hlg_code_points()})), "a.jpg");
+    CHECK(warns_only_of(warnings, "cICP"));
+}
+
+TEST_CASE_METHOD(Resaving, "an animated PNG gives its first picture and a warning") {
+    PngRecipe recipe;
+    recipe.before_pixels = {{"acTL", png_numbers({2, 0})}};
+    CHECK(warns_only_of(load_bytes(png_file(recipe)).warnings, "animation"));
+}
+
+TEST_CASE("colour spaces are compared by meaning") {
+    const Metadata untagged;
+    for (const Metadata& srgb :
+         {with_profile(srgb_profile()), with_profile(bytes_of("unusable")), with_chunks({gamma_chunk(2.2)}),
+          with_chunks({{"sRGB", {0}}, gamma_chunk(1)}), with_chunks({{"cICP", {1, 13, 0, 1}}})}) {
+        CHECK(same_colour_space(srgb, untagged));
+    }
+    for (const Metadata& other : {with_profile(display_p3_profile()), with_chunks({gamma_chunk(1.8)}),
+                                  with_chunks({p3_chromaticities()}), with_chunks({hlg_code_points()})}) {
+        CHECK_FALSE(same_colour_space(other, untagged));
+        CHECK_FALSE(same_colour_space(with_profile(srgb_profile()), other));
+        CHECK(same_colour_space(other, other));
+    }
+}
