@@ -96,8 +96,13 @@ Consumer ImageOutput::write(const Func& value, const Expr& accumulate) {
         buffer_.dim(dimension).set_stride(buffer_.dim(dimension).stride() / lanes * lanes);
     }
     RDom area(0, buffer_.dim(0).extent(), 0, height(), "area");
-    area.where(area.x >= lead_);
-    buffer_(area.x, area.y, view) = value(area.x - lead_, area.y);
+    // Marked likely, whole words get a vector store and only a row's first word goes sample by sample.
+    // Halide 21 reduces the test for a whole vector only in this form, and its OpenCL backend needs that.
+    area.where(likely(area.x > lead_ - 1));
+    // The promise keeps partial words a plain loop, not predicated vectors, which that backend cannot emit.
+    const Expr row = unsafe_promise_clamped(area.y, 0, height() - 1);
+    buffer_(area.x, row, view) = value(area.x - lead_, area.y);
+    buffer_.update().allow_race_conditions();
     return {buffer_, 0, area.x, area.y};
 }
 

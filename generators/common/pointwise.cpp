@@ -21,12 +21,11 @@ void schedule_pointwise_host(const Consumer& consumer, const Target& target, Hos
     }
 }
 
-GpuLevels schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads) {
+LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads) {
     constexpr int threads = 256;
-    const Type type = consumer.func.type();
-    const int lanes = gpu_lanes(type);
-    // 32 bytes in flight for each thread keep the memory bus full.
-    const int rows = 32 / (lanes * type.bytes());
+    const int lanes = gpu_lanes(consumer.func.type());
+    // Enough loads in flight to keep the memory bus full, and to share each thread's index arithmetic.
+    constexpr int rows = 8;
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
     const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
@@ -36,7 +35,7 @@ GpuLevels schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Fun
     stage.split(consumer.x, across, thread, threads * lanes, TailStrategy::GuardWithIf)
         .split(thread, thread, lane, lanes, TailStrategy::GuardWithIf)
         .split(consumer.y, down, row, rows, TailStrategy::GuardWithIf)
-        .reorder({lane, row, thread, across, down})
+        .reorder({row, lane, thread, across, down})
         .fuse(across, down, block)
         .gpu_blocks(block)
         .gpu_threads(thread)
@@ -49,7 +48,7 @@ GpuLevels schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Fun
         const Var x = load.args().at(0), y = load.args().at(1);
         load.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
     }
-    return {consumer.at(block), consumer.at(thread), threads};
+    return consumer.at(block);
 }
 
 void schedule_pointwise(const Consumer& consumer, const std::vector<Func>& loads, const Target& target) {

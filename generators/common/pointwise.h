@@ -13,15 +13,9 @@ enum class HostLoop {
 
 void schedule_pointwise_host(const Consumer& consumer, const Halide::Target& target, HostLoop loop);
 
-/// The loops of a GPU schedule that a producer can be computed at.
-struct GpuLevels {
-    Halide::LoopLevel block;
-    Halide::LoopLevel thread;
-    int threads;
-};
-
-/// For CUDA and OpenCL. `loads` are read for all of a thread's rows before its first store.
-GpuLevels schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Halide::Func>& loads);
+/// For CUDA and OpenCL. `loads` are read for all of a thread's rows before its first store. Returns the
+/// loop over blocks, which have 256 threads.
+Halide::LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Halide::Func>& loads);
 
 void schedule_pointwise(const Consumer& consumer, const std::vector<Halide::Func>& loads,
                         const Halide::Target& target);

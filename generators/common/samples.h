@@ -11,13 +11,23 @@ constexpr int channel_period = 12;
 
 constexpr int max_channels = 4;
 
-inline Halide::Expr channel_of(const Halide::Expr& x, const Halide::Expr& channels) {
-    return Halide::unsafe_promise_clamped(Halide::select(channels == 3, x % 3, (x % 4) & (channels - 1)), 0,
-                                          channels - 1);
+/// x must not be negative. On a GPU it is taken as unsigned, which divides in fewer instructions. On the
+/// host it stays signed, so that Halide can fold it in a loop unrolled by the period.
+inline Halide::Expr as_index(const Halide::Expr& x, const Halide::Target& target) {
+    return target.has_gpu_feature() ? Halide::cast<uint32_t>(x) : x;
 }
 
-inline Halide::Expr pixel_of(const Halide::Expr& x, const Halide::Expr& channels) {
-    return Halide::select(channels == 3, x / 3, x >> Halide::cast<uint32_t>(channels / 2));
+inline Halide::Expr channel_of(const Halide::Expr& x, const Halide::Expr& channels,
+                               const Halide::Target& target) {
+    const Halide::Expr of_three = Halide::cast<int>(as_index(x, target) % 3);
+    return Halide::unsafe_promise_clamped(Halide::select(channels == 3, of_three, (x % 4) & (channels - 1)),
+                                          0, channels - 1);
+}
+
+inline Halide::Expr pixel_of(const Halide::Expr& x, const Halide::Expr& channels,
+                             const Halide::Target& target) {
+    const Halide::Expr of_three = Halide::cast<int>(as_index(x, target) / 3);
+    return Halide::select(channels == 3, of_three, x >> Halide::cast<uint32_t>(channels / 2));
 }
 
 inline Halide::Expr divide_up(const Halide::Expr& count, const Halide::Expr& divisor) {

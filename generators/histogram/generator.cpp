@@ -25,7 +25,8 @@ protected:
     bool masked() const { return this->mode.value() == "masked"; }
 
     Expr chosen(const Var& x, const Var& y) {
-        return masked() ? mask.read()(pixel_of(x, this->channels()), y) != 0 : cast<bool>(1);
+        return masked() ? mask.read()(pixel_of(x, this->channels(), this->get_target()), y) != 0
+                        : cast<bool>(1);
     }
 };
 
@@ -54,7 +55,8 @@ public:
             const Expr position = strict_float((sample * 0.5F - low * 0.5F) * per_sample(table, 2)(x));
             bin_of = Func("bin_of");
             bin_of(x, y) = clamp(cast<int>(strict_float(min(max(position, 0.0F), 65536.0F))), 0, bins - 1);
-            counted(x, y) = chosen(x, y) && is_finite_by_bits(sample) && strict_float(sample >= low && sample <= high);
+            counted(x, y) =
+                chosen(x, y) && is_finite_by_bits(sample) && strict_float(sample >= low && sample <= high);
         } else {
             bins = 1 << samples.type().bits();
             counted(x, y) = chosen(x, y);
@@ -105,9 +107,14 @@ private:
 
     void schedule_gpu(const Consumer& consumer) {
         const Var block("block"), thread("thread");
-        partial.in().compute_root().gpu_tile(x, block, thread, 256, TailStrategy::GuardWithIf).gpu_blocks(task);
+        partial.in()
+            .compute_root()
+            .gpu_tile(x, block, thread, 256, TailStrategy::GuardWithIf)
+            .gpu_blocks(task);
         partial.compute_at(partial.in(), thread);
-        consumer.stage().gpu_tile(consumer.x, block, thread, 32, TailStrategy::GuardWithIf).gpu_blocks(consumer.y);
+        consumer.stage()
+            .gpu_tile(consumer.x, block, thread, 32, TailStrategy::GuardWithIf)
+            .gpu_blocks(consumer.y);
     }
 
     Var x{"x"}, y{"y"}, task{"task"};

@@ -12,17 +12,22 @@ constexpr int cell_count = 8192;
 constexpr int banks = 32;
 constexpr int merge_parts = 32;
 
+int threads_for(const Target& target) {
+    // Some OpenCL devices allow no more than 256.
+    return target.has_feature(Target::CUDA) ? 512 : 256;
+}
+
 /// A block counts its share of the image in shared memory. With few bins, each has a counter in every bank
 /// so that a warp's atomics do not collide. With many, a block keeps one window of the bins, and each
 /// share is read once for every window.
 struct SharedHistogram {
     Var cell{"cell"}, entry{"entry"}, window{"window"}, share{"share"};
     Var bin{"bin"}, channel{"channel"}, part{"part"};
-    Func cells{"cells"}, partial{"partial"}, merged{"merged"}, result{"counts"};
+    Func votes{"votes"}, cells{"cells"}, partial{"partial"}, merged{"merged"}, result{"counts"};
     RDom visit;
     int threads;
 
-    SharedHistogram(const HistogramProblem& problem, int threads) : threads(threads) {
+    SharedHistogram(const HistogramProblem& problem, const Target& target) : threads(threads_for(target)) {
         const Shape& shape = problem.shape;
         const Expr channels = shape.channels;
         const Expr copies = clamp(cell_count / problem.bins, channels, banks) / channels;
@@ -37,36 +42,44 @@ struct SharedHistogram {
         const Expr rounds = divide_up(rounds_in_all, divide_up(problem.options.tasks, windows));
         const Expr shares = divide_up(rounds_in_all, rounds);
 
-        visit = RDom({{0, lanes}, {0, rows}, {0, rounds}, {0, threads}}, "visit");
-        const Expr patch = cast<uint32_t>((visit.z * shares + share) * threads + visit.w);
+        const Var lane("lane"), row("row"), round("round"), thread("thread");
+        const Expr patch = cast<uint32_t>((round * shares + share) * threads + thread);
         const Expr left = cast<int>(patch % cast<uint32_t>(across));
-        const Expr x = unsafe_promise_clamped(left, 0, across - 1) * lanes + visit.x;
-        const Expr y = cast<int>(patch / cast<uint32_t>(across)) * rows + visit.y;
-        const Expr inside = x < shape.row_samples() && y < shape.height;
-        const Expr safe_y = clamp(y, 0, shape.height - 1);
+        const Expr x = unsafe_promise_clamped(left, 0, across - 1) * lanes + lane;
+        const Expr y = cast<int>(patch / cast<uint32_t>(across)) * rows + row;
+        const Expr safe_y = min(y, shape.height - 1);
+        const Expr slot = cast<int>(cast<uint32_t>(thread % banks) % cast<uint32_t>(copies)) * channels +
+                          channel_of(x, channels, target);
+        const Expr first_bin = problem.few_bins() ? 0 : window * window_bins;
+        const Expr counted = x < shape.row_samples() && y < shape.height && problem.counted(x, safe_y);
+        votes(lane, row, round, thread, window, share) =
+            Tuple((problem.bin(x, safe_y) - first_bin) * cells_per_bin + slot, cast<uint32_t>(counted));
 
-        const Expr slot = visit.w % banks % copies * channels + channel_of(x, channels);
-        Expr place = problem.bin(x, safe_y);
+        visit = RDom({{0, lanes}, {0, rows}, {0, rounds}, {0, threads}}, "visit");
+        const Tuple vote = votes(visit.x, visit.y, visit.z, visit.w, window, share);
         if (!problem.few_bins()) {
-            place -= window * window_bins;
-            visit.where(cast<uint32_t>(place) < cast<uint32_t>(window_bins));
+            visit.where(cast<uint32_t>(vote[0]) < cell_count);
         }
         cells(cell, window, share) = cast<uint32_t>(0);
-        cells(in_cells(place * cells_per_bin + slot), window, share) +=
-            cast<uint32_t>(inside && problem.counted(x, safe_y));
+        cells(in_cells(vote[0]), window, share) += vote[1];
 
         // Neighbouring bins start at different copies, again to spread over the banks.
         const RDom copy(0, copies, "copy");
-        const Expr own_bin = pixel_of(entry, channels);
+        const Expr own_bin = pixel_of(entry, channels, target);
         const Expr turned = own_bin % copies + copy;
-        const Expr own_slot = select(turned < copies, turned, turned - copies) * channels + channel_of(entry, channels);
-        partial(entry, window, share) = sum(cells(in_cells(own_bin * cells_per_bin + own_slot), window, share));
+        const Expr own_slot =
+            select(turned < copies, turned, turned - copies) * channels + channel_of(entry, channels, target);
+        partial(entry, window, share) =
+            sum(cells(in_cells(own_bin * cells_per_bin + own_slot), window, share));
 
         RDom taken(0, divide_up(shares, merge_parts), "taken");
         const Expr source = taken * merge_parts + part;
-        const Expr own_entry = bin % window_bins * channels + channel;
-        const Expr count = partial(unsafe_promise_clamped(own_entry, 0, min(window_bins, problem.bins) * channels - 1),
-                                   unsafe_promise_clamped(bin / window_bins, 0, windows - 1), min(source, shares - 1));
+        const Expr own_window =
+            problem.few_bins() ? 0 : cast<int>(cast<uint32_t>(bin) / cast<uint32_t>(window_bins));
+        const Expr own_entry = (bin - own_window * window_bins) * channels + channel;
+        const Expr count =
+            partial(unsafe_promise_clamped(own_entry, 0, min(window_bins, problem.bins) * channels - 1),
+                    unsafe_promise_clamped(own_window, 0, windows - 1), min(source, shares - 1));
         merged(bin, part, channel) = cast<uint32_t>(0);
         merged(bin, part, channel) += select(source < shares, count, 0);
 
@@ -95,7 +108,15 @@ void schedule_gpu(SharedHistogram h, const Consumer& consumer) {
         .reorder(round, thread)
         .unroll(round)
         .gpu_threads(thread);
-    h.cells.update().atomic().unroll(h.visit.x).unroll(h.visit.y).gpu_threads(h.visit.w).never_partition_all();
+    h.cells.update()
+        .atomic()
+        .unroll(h.visit.x)
+        .unroll(h.visit.y)
+        .gpu_threads(h.visit.w)
+        .never_partition_all();
+    // Kept in registers, the cell is a plain value, which Halide needs to see an atomic add and not a swap
+    // loop.
+    h.votes.compute_at(h.cells, h.visit.z).unroll(h.votes.args()[0]).unroll(h.votes.args()[1]);
 
     const VarOrRVar group = consumer.loop("group"), within = consumer.loop("within");
     consumer.stage()
@@ -108,18 +129,13 @@ void schedule_gpu(SharedHistogram h, const Consumer& consumer) {
     h.merged.update().gpu_threads(h.bin, h.part).split(taken, step, lane, 4).unroll(lane);
 }
 
-int threads_for(const Target& target) {
-    // Some OpenCL devices allow no more than 256.
-    return target.has_feature(Target::CUDA) ? 512 : 256;
-}
-
 }  // namespace
 
 Block gpu_histogram(const HistogramProblem& problem, const Target& target) {
-    const SharedHistogram h(problem, threads_for(target));
-    return {h.result, {h.cells, h.partial, h.merged}, [=](const Consumer& consumer, const std::vector<Func>&) {
-                schedule_gpu(h, consumer);
-            }};
+    const SharedHistogram h(problem, target);
+    return {h.result,
+            {h.votes, h.cells, h.partial, h.merged},
+            [=](const Consumer& consumer, const std::vector<Func>&) { schedule_gpu(h, consumer); }};
 }
 
 }  // namespace bromide::halide

@@ -14,7 +14,7 @@ struct BandHistogram {
     RDom band, pieces;
     bool few_bins;
 
-    explicit BandHistogram(const HistogramProblem& problem) : few_bins(problem.few_bins()) {
+    BandHistogram(const HistogramProblem& problem, const Target& target) : few_bins(problem.few_bins()) {
         const Shape& shape = problem.shape;
         const Expr rows = divide_up(shape.height, problem.options.tasks);
         band = RDom(0, shape.row_samples(), 0, rows, "band");
@@ -23,7 +23,7 @@ struct BandHistogram {
 
         // Twelve tables keep a run of equal samples from waiting on one counter.
         const Expr slots = few_bins ? channel_period : shape.channels;
-        const Expr table = few_bins ? band.x % channel_period : channel_of(band.x, shape.channels);
+        const Expr table = few_bins ? band.x % channel_period : channel_of(band.x, shape.channels, target);
         partial(bin, slot, task) = cast<uint32_t>(0);
         partial(problem.bin(band.x, y), table, task) += cast<uint32_t>(problem.counted(band.x, y));
 
@@ -55,13 +55,15 @@ void schedule_host(BandHistogram h, const Consumer& consumer, const Target& targ
         .reorder({within, consumer.y, chunk})
         .parallel(chunk);
     h.total.compute_at(consumer.at(consumer.y)).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
-    h.total.update().reorder(h.bin, h.pieces.x, h.pieces.y).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
+    h.total.update()
+        .reorder(h.bin, h.pieces.x, h.pieces.y)
+        .vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
 }
 
 }  // namespace
 
 Block host_histogram(const HistogramProblem& problem, const Target& target) {
-    const BandHistogram h(problem);
+    const BandHistogram h(problem, target);
     return {h.result, {h.partial, h.total}, [=](const Consumer& consumer, const std::vector<Func>&) {
                 schedule_host(h, consumer, target);
             }};

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <chrono>
+#include <regex>
+
+#include "bench/case.h"
+#include "bench/peer_plugins.h"
+#include "bench/report.h"
+#include "commands.h"
+#include "common/device_option.h"
+
+namespace bromide::bench {
+
+std::string Case::name() const {
+    return op + " " + types + " " + std::to_string(size.width) + "x" + std::to_string(size.height) + "x" +
+           std::to_string(size.channels) + (size.as_region ? " region" : "");
+}
+
+namespace {
+
+struct Options {
+    std::string device = "auto";
+    std::string only;
+    int threads = 0;
+    bool json = false;
+    bool quick = false;
+};
+
+Sizes sizes_for(const Device& device, bool quick) {
+    const int shrink = quick ? 16 : 1;
+    const Size photo{6000 / shrink, 4000 / shrink, 3};
+    const Size aligned =
+        device.info().is_gpu ? Size{8192 / shrink, 8192 / shrink} : Size{photo.width, photo.height};
+    return {aligned,
+            {aligned.width - 1, aligned.height - 1},
+            {aligned.width, aligned.height, 1, true},
+            photo,
+            {1920 / shrink, 1080 / shrink, 3}};
+}
+
+/// Seconds per call of each contender: the median of 7 batches, each ended by a sync. The contenders take
+/// turns, so that a change in the machine's speed reaches them all.
+std::vector<double> time_calls(const std::vector<std::function<void()>>& contenders, const Device& device) {
+    constexpr int batches = 7;
+    const int calls = device.info().is_gpu ? 20 : 3;
+    std::vector<std::array<double, batches>> times(contenders.size());
+    for (int batch = 0; batch < batches; ++batch) {
+        for (std::size_t i = 0; i < contenders.size(); ++i) {
+            contenders[i]();
+            device.sync();
+            const auto start = std::chrono::steady_clock::now();
+            for (int call = 0; call < calls; ++call) {
+                contenders[i]();
+            }
+            device.sync();
+            times[i][batch] =
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
+        }
+    }
+    std::vector<double> medians;
+    for (auto& batch_times : times) {
+        std::sort(batch_times.begin(), batch_times.end());
+        medians.push_back(batch_times[batches / 2]);
+    }
+    return medians;
+}
+
+double measure_copy_rate(const Size& size, const Device& device) {
+    const Operand<uint64_t> from(noise<uint64_t>(size), false, device), to(size, device);
+    const double seconds = time_calls({[&] { copy(from.view(), to.view()); }}, device)[0];
+    return static_cast<double>(from.bytes() + to.bytes()) / seconds;
+}
+
+Result measure(const Case& test, const Device& device, const PeerPlugins& plugins) {
+    const Job job = test.prepare(test.size, device);
+    job.spoil();
+    job.run();
+    if (const double error = job.error(); error > job.tolerance) {
+        throw std::runtime_error(test.name() + " is off by " + std::to_string(error) +
+                                 ", so it was not timed");
+    }
+
+    Result result{test.name(), job.bytes, 0, {}};
+    std::vector<std::function<void()>> contenders{job.run};
+    for (const Peer& peer :
+         plugins.peers_for({test.op, device.backend(), host_threads(), job.inputs, job.output})) {
+        job.spoil();
+        peer.run();
+        if (peer.deliver) {
+            peer.deliver();
+        }
+        result.peers.push_back({peer.name, 0, job.error()});
+        contenders.push_back(peer.run);
+    }
+    const std::vector<double> seconds = time_calls(contenders, device);
+    result.seconds = seconds[0];
+    for (std::size_t i = 0; i < result.peers.size(); ++i) {
+        result.peers[i].seconds = seconds[i + 1];
+    }
+    return result;
+}
+
+std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
+    std::vector<Case> cases;
+    add_photo_cases(sizes, cases);
+    try {
+        const auto unwanted = [wanted = std::regex(only)](const Case& test) {
+            return !std::regex_search(test.name(), wanted);
+        };
+        cases.erase(std::remove_if(cases.begin(), cases.end(), unwanted), cases.end());
+    } catch (const std::regex_error& error) {
+        throw CLI::ValidationError("--only", error.what());
+    }
+    if (cases.empty()) {
+        throw CLI::ValidationError("--only", "no case matches " + only);
+    }
+    return cases;
+}
+
+void run(const Options& options) {
+    set_host_threads(options.threads);
+    const Device device = Device::open(options.device);
+    const Sizes sizes = sizes_for(device, options.quick);
+    const std::vector<Case> cases = chosen_cases(sizes, options.only);
+    const PeerPlugins plugins;
+
+    Report report{device.info(), host_threads(), measure_copy_rate(sizes.aligned, device), {}};
+    if (!options.json) {
+        print_heading(report);
+    }
+    for (const Case& test : cases) {
+        report.results.push_back(measure(test, device, plugins));
+        if (!options.json) {
+            print_row(report, report.results.back());
+        }
+    }
+    if (options.json) {
+        print_json(report);
+    }
+}
+
+}  // namespace
+}  // namespace bromide::bench
+
+void bromide::app::add_bench_command(CLI::App& app) {
+    const auto options = std::make_shared<bench::Options>();
+    CLI::App& command = *app.add_subcommand("bench", "Time each op beside its floor and its peers");
+    add_device_option(command, options->device)
+        ->description("The device to time; auto is a GPU if there is one");
+    command.add_option("--only", options->only, "Run the cases whose names match this regular expression");
+    command.add_option("--threads", options->threads, "Host threads, for peers too")
+        ->check(CLI::Range(1, 256));
+    command.add_flag("--json", options->json, "Print JSON, not a table");
+    command.add_flag("--quick", options->quick, "Use tiny images: a check of the benchmark, not of speed");
+    command.callback([options] { bench::run(*options); });
+}

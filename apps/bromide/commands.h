@@ -1,0 +1,10 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace bromide::app {
+
+void add_devices_command(CLI::App& app);
+void add_bench_command(CLI::App& app);
+
+}  // namespace bromide::app

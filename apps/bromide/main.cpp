@@ -1,0 +1,12 @@
+#include "commands.h"
+#include "common/command.h"
+
+int main(int argc, char** argv) {
+    using namespace bromide::app;
+    return run_command("bromide", "Bromide's devices, benchmarks and filters.", argc, argv,
+                       [](CLI::App& app) {
+                           app.require_subcommand(1);
+                           add_devices_command(app);
+                           add_bench_command(app);
+                       });
+}

@@ -1,0 +1,134 @@
+// CUB and NPP as peers. Scratch memory is allocated beforehand, and work goes to the default stream.
+
+#include <npp.h>
+
+#include <cub/cub.cuh>
+#include <memory>
+#include <stdexcept>
+
+#include "peer.h"
+
+namespace {
+
+using namespace bromide;
+using namespace bromide::bench;
+
+template <class Status>
+void check(Status status) {
+    if (static_cast<int>(status) != 0) {
+        throw std::runtime_error("a CUDA peer failed with status " +
+                                 std::to_string(static_cast<int>(status)));
+    }
+}
+
+template <class T>
+std::shared_ptr<T> allocate(std::size_t count) {
+    T* memory = nullptr;
+    check(cudaMalloc(&memory, std::max<std::size_t>(count, 1) * sizeof(T)));
+    return {memory, cudaFree};
+}
+
+template <class T>
+T* pixels(const PeerImage& image) {
+    return static_cast<T*>(image.pixels);
+}
+
+int step(const PeerImage& image) {
+    return static_cast<int>(image.stride_bytes);
+}
+
+NppiSize size(const PeerImage& image) {
+    return {image.width, image.height};
+}
+
+NppStreamContext npp_context() {
+    NppStreamContext context{};
+    cudaDeviceProp properties{};
+    check(cudaGetDevice(&context.nCudaDeviceId));
+    check(cudaGetDeviceProperties(&properties, context.nCudaDeviceId));
+    context.nMultiProcessorCount = properties.multiProcessorCount;
+    context.nMaxThreadsPerMultiProcessor = properties.maxThreadsPerMultiProcessor;
+    context.nMaxThreadsPerBlock = properties.maxThreadsPerBlock;
+    context.nSharedMemPerBlock = properties.sharedMemPerBlock;
+    context.nCudaDevAttrComputeCapabilityMajor = properties.major;
+    context.nCudaDevAttrComputeCapabilityMinor = properties.minor;
+    return context;
+}
+
+/// `call` takes CUB's scratch pointer and size.
+template <class Call>
+std::function<void()> with_scratch(Call call) {
+    std::size_t bytes = 0;
+    check(call(nullptr, bytes));
+    return [call, bytes, scratch = allocate<char>(bytes)]() mutable { check(call(scratch.get(), bytes)); };
+}
+
+template <class T, int Channels>
+Peer cub_histogram(const PeerImage& in, const PeerImage& out) {
+    using Level = std::conditional_t<std::is_floating_point_v<T>, float, int>;
+    const int bins = out.width;
+    const auto counts = allocate<unsigned>(bins * Channels);
+    cuda::std::array<unsigned*, Channels> rows;
+    cuda::std::array<int, Channels> levels;
+    cuda::std::array<Level, Channels> low, high;
+    for (int c = 0; c < Channels; ++c) {
+        rows[c] = counts.get() + c * bins;
+        levels[c] = bins + 1;
+        low[c] = 0;
+        high[c] = std::is_floating_point_v<T> ? 1 : bins;
+    }
+    return {"CUB", with_scratch([=](void* scratch, std::size_t& bytes) {
+                return cub::DeviceHistogram::MultiHistogramEven<Channels, Channels>(
+                    scratch, bytes, pixels<T>(in), rows, levels, low, high, in.width, in.height,
+                    in.stride_bytes);
+            }),
+            [=] {
+                std::vector<unsigned> narrow(bins * Channels);
+                check(cudaMemcpy(narrow.data(), counts.get(), narrow.size() * 4, cudaMemcpyDefault));
+                const std::vector<uint64_t> wide(narrow.begin(), narrow.end());
+                check(cudaMemcpy2D(out.pixels, out.stride_bytes, wide.data(), bins * 8, bins * 8, Channels,
+                                   cudaMemcpyDefault));
+            }};
+}
+
+template <class T>
+Peer cub_histogram(const PeerImage& in, const PeerImage& out) {
+    return in.channels == 1   ? cub_histogram<T, 1>(in, out)
+           : in.channels == 3 ? cub_histogram<T, 3>(in, out)
+                              : cub_histogram<T, 4>(in, out);
+}
+
+/// The table arrives as 256 interleaved pixels, and NPP takes a plane for each channel.
+Peer npp_curve(const PeerImage& in, const PeerImage& table, const PeerImage& out) {
+    const auto planes = allocate<Npp8u>(256 * in.channels);
+    for (int c = 0; c < in.channels; ++c) {
+        check(cudaMemcpy2D(planes.get() + 256 * c, 1, pixels<Npp8u>(table) + c, in.channels, 1, 256,
+                           cudaMemcpyDefault));
+    }
+    return {"NPP", [=, context = npp_context()] {
+                const Npp8u* tables[] = {planes.get(), planes.get() + 256, planes.get() + 512,
+                                         planes.get() + 768};
+                const auto colour = in.channels == 3 ? nppiLUTPalette_8u_C3R_Ctx : nppiLUTPalette_8u_C4R_Ctx;
+                check(in.channels == 1
+                          ? nppiLUTPalette_8u_C1R_Ctx(pixels<Npp8u>(in), step(in), pixels<Npp8u>(out),
+                                                      step(out), size(in), tables[0], 8, context)
+                          : colour(pixels<Npp8u>(in), step(in), pixels<Npp8u>(out), step(out), size(in),
+                                   tables, 8, context));
+            }};
+}
+
+}  // namespace
+
+void bromide_add_peers(const PeerTask& task, std::vector<Peer>& peers) {
+    if (task.backend != Backend::cuda || task.inputs.empty()) {
+        return;
+    }
+    const PeerImage &in = task.inputs[0], &out = task.output;
+    if (task.op == "histogram") {
+        peers.push_back(in.type == SampleType::uint8    ? cub_histogram<uint8_t>(in, out)
+                        : in.type == SampleType::uint16 ? cub_histogram<uint16_t>(in, out)
+                                                        : cub_histogram<float>(in, out));
+    } else if (task.op == "curve" && in.type == SampleType::uint8) {
+        peers.push_back(npp_curve(in, task.inputs[1], out));
+    }
+}

@@ -1,0 +1,21 @@
+bromide_add_test(api_tests api_test.cpp match_test.cpp)
+
+# These run once for each device, and on the host also with its better instruction sets hidden.
+bromide_test_executable(device_tests
+    harness.cpp
+    histogram_test.cpp
+    memory_test.cpp
+    transfer_test.cpp
+    variants_test.cpp)
+target_include_directories(device_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_include_directories(device_tests SYSTEM PRIVATE ${bromide_halide_include})
+
+foreach(device host host/avx2 host/baseline cuda opencl)
+    add_test(NAME device_tests:${device} COMMAND device_tests)
+    set_tests_properties(device_tests:${device} PROPERTIES
+        SKIP_RETURN_CODE 77 ENVIRONMENT BROMIDE_TEST_DEVICE=${device})
+endforeach()
+
+add_test(NAME misuse_does_not_compile
+    COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cmake)

@@ -1,0 +1,36 @@
+#include <cstdlib>
+#include <regex>
+
+#include "core/harness.h"
+
+using namespace bromide;
+using namespace bromide::test;
+
+// BROMIDE_TEST_VARIANTS, a regular expression, narrows the walk to the variants whose names it matches.
+TEST_CASE("every variant agrees with plain loops", "[variants]") {
+    const char* only = std::getenv("BROMIDE_TEST_VARIANTS");
+    const std::regex wanted(only != nullptr ? only : "");
+    for (const detail::Variant& variant : detail::all_variants()) {
+        if (variant.backend != device().backend() || !std::regex_search(std::string(variant.name), wanted)) {
+            continue;
+        }
+        DYNAMIC_SECTION(variant.name) {
+            const VariantCheck* checker = find_variant_check(variant.key.op);
+            REQUIRE(checker != nullptr);
+            int channel_counts_served = 0;
+            for (int channels = checker->least_channels; channels <= 4; ++channels) {
+                detail::VariantKey key = variant.key;
+                key.channels = channels;
+                if (detail::select_variant(key, variant.backend).name != variant.name) {
+                    continue;
+                }
+                ++channel_counts_served;
+                for (const Trial& trial : trials(channels)) {
+                    CAPTURE(trial);
+                    checker->check(key, trial);
+                }
+            }
+            CHECK(channel_counts_served > 0);
+        }
+    }
+}
