@@ -1,5 +1,7 @@
 # Turns the rows of variants.cmake into build rules and C++ dispatch rows.
 
+set(BROMIDE_VARIANT_FILTER . CACHE STRING "Build only the variants whose names match, while working on one op")
+
 set(bromide_generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${bromide_generated})
 
@@ -13,6 +15,9 @@ set(bromide_targets_opencl ${common}-no_asserts-opencl)
 
 function(bromide_add_variant op input output channels mode backend parameters)
     set(name bromide_${op}_${input}_${output}_${channels}_${mode}_${backend})
+    if(NOT name MATCHES "${BROMIDE_VARIANT_FILTER}")
+        return()
+    endif()
     string(REPLACE any 0 channels ${channels})
 
     set(targets ${bromide_targets_${backend}})

@@ -18,3 +18,20 @@ bromide_variants(histogram TYPES uint8:uint64 uint16:uint64 float32:uint64 MODES
 bromide_variants(finite_range TYPES float32:int32 MODES all masked)
 
 bromide_variants(transfer TYPES uint8 uint16 float32)
+
+# Signed sums share the unsigned code.
+bromide_variants(add TYPES uint8 uint16 uint32 uint64 float32 float64)
+
+# A pixel is moved as its widest equal parts: RGBA uint8 is one uint32.
+bromide_variants(transpose TYPES uint8 uint32 CHANNELS 1 3 any)
+bromide_variants(transpose TYPES uint16 CHANNELS 1 3)
+bromide_variants(transpose TYPES uint64 CHANNELS 1 2 3 4)
+
+set(sums uint32 uint64 float32 float64)
+bromide_variants(scan TYPES ${sums} MODES y medium longest)
+bromide_variants(scan TYPES ${sums} MODES narrow tiny small BACKENDS cuda opencl)
+bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
+
+bromide_variants(table MODES plain squares TYPES
+    uint8:uint32 uint8:uint64 uint16:uint64 uint32:uint32 uint32:uint64 int32:uint64 float32:float32 float32:float64)
+bromide_variants(table TYPES uint8:uint32 uint8:uint64 CHANNELS 1 3)

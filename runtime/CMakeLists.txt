@@ -12,13 +12,17 @@ add_library(bromide STATIC
     devices/gpu_driver.cpp
     devices/host.cpp
     devices/opencl.cpp
+    ops/add.cpp
     ops/channels.cpp
     ops/copy.cpp
     ops/count.cpp
     ops/fill.cpp
     ops/histogram.cpp
     ops/match.cpp
-    ops/transfer.cpp)
+    ops/scan.cpp
+    ops/table.cpp
+    ops/transfer.cpp
+    ops/transpose.cpp)
 add_library(bromide::bromide ALIAS bromide)
 
 target_compile_features(bromide PUBLIC cxx_std_17)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "checks.h"
 #include "pipeline_call.h"
 
 namespace bromide::detail {
@@ -58,17 +57,19 @@ void for_each_piece(const Views& views, const std::function<void(const Views&)>&
     }
 }
 
-RawView as_elements(const RawView& view, std::size_t element_size) {
-    const std::size_t width = view.row_bytes() / element_size;
-    if (width > INT32_MAX) {
-        fail(ErrorCode::too_large, "View", "a row of ", view.row_bytes(), " bytes is too long");
-    }
-    RawView flat = view;
-    flat.width = static_cast<int>(width);
-    flat.channels = 1;
-    flat.row_stride = view.stride_bytes() / element_size;
-    flat.element_size = element_size;
-    return flat;
+bool is_aligned(const RawView& view, std::size_t bytes) {
+    // A GPU's blocks are aligned, and a cl_mem is not an address.
+    const bool on_host = view.device.backend() == Backend::host;
+    const std::uintptr_t start = (on_host ? reinterpret_cast<std::uintptr_t>(view.memory) : 0) + view.offset;
+    return start % bytes == 0 && view.stride_bytes() % bytes == 0;
+}
+
+RawView in_parts(const RawView& view, std::size_t bytes) {
+    RawView parts = view;
+    parts.channels = static_cast<int>(view.channels * view.element_size / bytes);
+    parts.row_stride = view.stride_bytes() / bytes;
+    parts.element_size = bytes;
+    return parts;
 }
 
 }  // namespace bromide::detail

@@ -14,7 +14,10 @@ using Views = std::vector<RawView>;
 /// are cut into bands. Empty views have no pieces.
 void for_each_piece(const Views& views, const std::function<void(const Views&)>& visit);
 
-/// The same memory as one channel of `element_size`-byte elements.
-RawView as_elements(const RawView& view, std::size_t element_size);
+/// Whether every row starts at a multiple of `bytes`.
+bool is_aligned(const RawView& view, std::size_t bytes);
+
+/// The same pixels, each seen as channels of `bytes` bytes.
+RawView in_parts(const RawView& view, std::size_t bytes);
 
 }  // namespace bromide::detail

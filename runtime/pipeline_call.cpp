@@ -29,9 +29,10 @@ void PipelineCall::bind(const RawView& view, int position) {
     Buffer& buffer = buffers_.at(buffer_count_);
     buffer.raw = {};
     buffer.raw.type = metadata_.arguments[position].type;
-    buffer.raw.dimensions = static_cast<int>(buffer.dimensions.size());
+    buffer.raw.dimensions = on_gpu ? 3 : 2;
     buffer.raw.dim = buffer.dimensions.data();
-    const std::size_t plane_bytes = context_.driver().attach(buffer.raw, view.memory, view.offset - lead_bytes);
+    const std::size_t plane_bytes =
+        context_.driver().attach(buffer.raw, view.memory, view.offset - lead_bytes);
     ++buffer_count_;
 
     const std::size_t stride_bytes = view.height > 1 ? view.stride_bytes() : 0;
@@ -46,7 +47,7 @@ void PipelineCall::bind(const RawView& view, int position) {
     const auto units = [unit](std::size_t bytes) { return static_cast<int>((bytes + unit - 1) / unit); };
     buffer.dimensions = {{{0, units(lead_bytes + view.row_bytes()), 1},
                           {0, view.height, units(stride_bytes)},
-                          {0, on_gpu ? 2 : 1, units(plane_bytes)}}};
+                          {0, 2, units(plane_bytes)}}};
     arguments_.at(position) = &buffer.raw;
 }
 

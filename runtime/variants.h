@@ -19,6 +19,13 @@ struct VariantKey {
     std::string_view mode = "plain";
 };
 
+/// Signed integers wrap as unsigned ones do, and so share their variants.
+constexpr SampleType without_sign(SampleType type) {
+    return type == SampleType::int32   ? SampleType::uint32
+           : type == SampleType::int64 ? SampleType::uint64
+                                       : type;
+}
+
 /// One compiled pipeline: a row of cmake/variants.cmake, expanded.
 struct Variant {
     VariantKey key;

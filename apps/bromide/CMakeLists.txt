@@ -6,6 +6,7 @@ add_executable(bromide_command
     bench/bench.cpp
     bench/peer_plugins.cpp
     bench/photo_cases.cpp
+    bench/primitive_cases.cpp
     bench/report.cpp)
 set_target_properties(bromide_command PROPERTIES OUTPUT_NAME bromide)
 target_include_directories(bromide_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -12,7 +12,13 @@ template <class Argument>
 void start_at_origin(Argument& buffer, bool on_gpu) {
     buffer.dim(0).set_min(0);
     buffer.dim(1).set_min(0);
-    buffer.dim(2).set_bounds(0, on_gpu ? 2 : 1);
+    if (on_gpu) {
+        buffer.dim(2).set_bounds(0, 2);
+    }
+}
+
+std::vector<Expr> in_view(const Expr& x, const Expr& y, bool on_gpu) {
+    return on_gpu ? std::vector<Expr>{x, y, 1} : std::vector<Expr>{x, y};
 }
 
 }  // namespace
@@ -25,6 +31,7 @@ void ImageInput::declare(Type sample, const Target& target, Access access) {
     on_gpu_ = target.has_gpu_feature();
     as_words_ = on_gpu_ && access == Access::words && sample.bytes() < 4;
     buffer_.set_type(as_words_ ? UInt(64) : sample);
+    buffer_.set_dimensions(on_gpu_ ? 3 : 2);
 }
 
 Func ImageInput::read(const Expr& lead) {
@@ -46,7 +53,7 @@ Func ImageInput::read_samples(bool clamped) {
     };
     const Expr lead = on_gpu_ && sample_.bytes() < 4 ? Expr(lead_) : Expr(0);
     loads_ = Func(name_ + "_samples");
-    loads_(x, y) = buffer_(inside(x + lead, 0), inside(y, 1), on_gpu_ ? 1 : 0);
+    loads_(x, y) = buffer_(in_view(inside(x + lead, 0), inside(y, 1), on_gpu_));
     return loads_;
 }
 
@@ -76,17 +83,33 @@ void ImageOutput::declare(Type sample, const Target& target) {
     on_gpu_ = target.has_gpu_feature();
     has_lead_ = on_gpu_ && sample.bytes() < 4;
     buffer_.set_type(sample);
+    buffer_.set_dimensions(on_gpu_ ? 3 : 2);
+}
+
+void ImageOutput::store(const Block& block) {
+    if (on_gpu_) {
+        block.schedule(write(block.result()));
+    } else {
+        buffer_ = block.result();
+        start_at_origin(buffer_, on_gpu_);
+        block.schedule();
+    }
 }
 
 Consumer ImageOutput::write(const Func& value, const Expr& accumulate) {
     const Var x("x"), y("y"), plane("plane");
-    const int view = on_gpu_ ? 1 : 0;
-    buffer_(x, y, plane) = undef(sample_);
+    if (!on_gpu_ && !accumulate.defined()) {
+        buffer_(x, y) = value(x, y);
+        start_at_origin(buffer_, on_gpu_);
+        return {buffer_};
+    }
+    buffer_(on_gpu_ ? std::vector{x, y, plane} : std::vector{x, y}) = undef(sample_);
     start_at_origin(buffer_, on_gpu_);
 
     if (!has_lead_) {
-        const Expr before = accumulate.defined() ? select(accumulate, buffer_(x, y, view), 0) : Expr();
-        buffer_(x, y, view) = before.defined() ? before + value(x, y) : Expr(value(x, y));
+        const std::vector<Expr> here = in_view(x, y, on_gpu_);
+        buffer_(here) =
+            accumulate.defined() ? select(accumulate, buffer_(here), 0) + value(x, y) : Expr(value(x, y));
         return {buffer_, 0, x, y};
     }
 
@@ -99,10 +122,10 @@ Consumer ImageOutput::write(const Func& value, const Expr& accumulate) {
     // Marked likely, whole words get a vector store and only a row's first word goes sample by sample.
     // Halide 21 reduces the test for a whole vector only in this form, and its OpenCL backend needs that.
     area.where(likely(area.x > lead_ - 1));
-    // The promise keeps partial words a plain loop, not predicated vectors, which that backend cannot emit.
-    const Expr row = unsafe_promise_clamped(area.y, 0, height() - 1);
-    buffer_(area.x, row, view) = value(area.x - lead_, area.y);
-    buffer_.update().allow_race_conditions();
+    // This is 1. A promise makes partial words a plain loop, where predicated vectors would break that
+    // backend.
+    const Expr view_plane = unsafe_promise_clamped(min(lead_ + 1, 1), 0, 1);
+    buffer_(area.x, area.y, view_plane) = value(area.x - lead_, area.y);
     return {buffer_, 0, area.x, area.y};
 }
 

@@ -6,9 +6,9 @@
 
 // How a view crosses into a pipeline; runtime/pipeline_call.cpp is the other side.
 //
-// A buffer is (x, y, plane). On the host, plane 0 is the view. On a GPU the view is plane 1, whose stride
-// is the view's offset: OpenCL cannot pass an address inside a buffer. There, rows of 8- and 16-bit
-// samples start at a multiple of 8 bytes, `lead` samples before the view, so they move 8 bytes at a time.
+// On the host a buffer is the view. On a GPU it is (x, y, plane), and the view is plane 1, whose stride is
+// the view's offset: OpenCL cannot pass an address inside a buffer. There, rows of 8- and 16-bit samples
+// start at a multiple of 8 bytes, `lead` samples before the view, so that they move 8 bytes at a time.
 
 namespace bromide::halide {
 
@@ -41,7 +41,7 @@ private:
     Halide::Func read_words(const Halide::Expr& lead);
     Halide::Func read_samples(bool clamped);
 
-    Halide::GeneratorInput<Halide::Buffer<void, 3>> buffer_;
+    Halide::GeneratorInput<Halide::Buffer<>> buffer_;
     Halide::GeneratorInput<int> lead_;
     Halide::GeneratorInput<int> row_samples_;
     std::string name_;
@@ -62,13 +62,16 @@ public:
     /// the view's plus `lead()`.
     Consumer write(const Halide::Func& value, const Halide::Expr& accumulate = Halide::Expr());
 
+    /// Stores and schedules a block that, on the host, was made with `stored_in_full`.
+    void store(const Block& block);
+
     Halide::Expr lead() const { return has_lead_ ? Halide::Expr(lead_) : Halide::Expr(0); }
     Halide::Expr row_samples() const { return buffer_.dim(0).extent() - lead(); }
     Halide::Expr height() const { return buffer_.dim(1).extent(); }
 
 private:
     Halide::GeneratorInput<int> lead_;
-    Halide::GeneratorOutput<Halide::Buffer<void, 3>> buffer_;
+    Halide::GeneratorOutput<Halide::Buffer<>> buffer_;
     Halide::Type sample_;
     bool on_gpu_ = false;
     bool has_lead_ = false;

@@ -2,11 +2,15 @@
 
 // Everything in the core library. Files are in <bromide/io.h>.
 
+#include <bromide/add.h>
 #include <bromide/channels.h>
 #include <bromide/copy.h>
 #include <bromide/device.h>
 #include <bromide/error.h>
 #include <bromide/histogram.h>
 #include <bromide/image.h>
+#include <bromide/scan.h>
+#include <bromide/table.h>
 #include <bromide/transfer.h>
+#include <bromide/transpose.h>
 #include <bromide/view.h>

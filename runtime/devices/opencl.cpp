@@ -54,7 +54,9 @@ struct Inventory {
     Inventory() {
         const std::vector<void*> platforms = list_handles(api().platforms);
         for (void* platform : platforms) {
-            const auto query = [&](auto... rest) { return api().devices(platform, opencl::type_all, rest...); };
+            const auto query = [&](auto... rest) {
+                return api().devices(platform, opencl::type_all, rest...);
+            };
             for (void* device : list_handles(query)) {
                 infos.push_back({Backend::opencl, static_cast<int>(handles.size()),
                                  property_of<std::array<char, 1024>>(device, opencl::device_name).data(),
@@ -91,6 +93,9 @@ public:
         check(status, "creating a context", ErrorCode::unavailable);
         queue_ = api().create_queue(context_, device, 0, &status);
         check(status, "creating a queue", ErrorCode::unavailable);
+
+        // Some drivers print a count of their compiler's warnings.
+        halide_opencl_set_build_options("-w");
 
         // Halide loads the library without a lock, so it must do that now, while opening holds one.
         CallContext call(*this);
@@ -149,8 +154,8 @@ private:
         const bool flat = from.dense() && to.dense();
         const Triple size{from.row_bytes(), static_cast<std::size_t>(from.height), 1};
         if (from.device == to.device) {
-            check(flat ? api().copy(queue_, from.memory, to.memory, from.offset, to.offset, from.span_bytes(), 0,
-                                    nullptr, nullptr)
+            check(flat ? api().copy(queue_, from.memory, to.memory, from.offset, to.offset, from.span_bytes(),
+                                    0, nullptr, nullptr)
                        : api().copy_rect(queue_, from.memory, to.memory, origin_of(from).data(),
                                          origin_of(to).data(), size.data(), from.stride_bytes(), 0,
                                          to.stride_bytes(), 0, 0, nullptr, nullptr),

@@ -18,7 +18,8 @@ Storage make_pattern(const void* element, int units, const RawView& target) {
         bytes[i] = static_cast<const uint8_t*>(element)[(i + size - lead) % size];
     }
     Storage pattern(pattern_width, units, 1, target.element_size, target.device);
-    copy(RawView::borrow(bytes.data(), pattern_width, units, 1, pattern_width, target.element_size), pattern.view());
+    copy(RawView::borrow(bytes.data(), pattern_width, units, 1, pattern_width, target.element_size),
+         pattern.view());
     return pattern;
 }
 
@@ -26,15 +27,10 @@ Storage make_pattern(const void* element, int units, const RawView& target) {
 
 void fill(const RawView& target, const void* element) {
     // Where size and address allow, whole words are written, whose rows need no alignment on a GPU.
-    const auto address = reinterpret_cast<std::uintptr_t>(target.memory);
-    const bool words = target.element_size % 4 == 0 && (target.device.backend() != Backend::host || address % 4 == 0);
+    const bool words = target.element_size % 4 == 0 && is_aligned(target, 4);
     const SampleType unit = words ? SampleType::uint32 : SampleType::uint8;
-
-    RawView pixels = target;
-    pixels.element_size = words ? 4 : 1;
-    const int units = static_cast<int>(target.element_size / pixels.element_size);
-    pixels.channels *= units;
-    pixels.row_stride *= units;
+    const RawView pixels = in_parts(target, words ? 4 : 1);
+    const int units = pixels.channels / target.channels;
 
     for_each_piece({pixels}, [&](const Views& piece) {
         const Storage pattern = make_pattern(element, units, piece[0]);

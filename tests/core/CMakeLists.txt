@@ -5,6 +5,8 @@ bromide_test_executable(device_tests
     harness.cpp
     histogram_test.cpp
     memory_test.cpp
+    rearrange_test.cpp
+    sums_test.cpp
     transfer_test.cpp
     variants_test.cpp)
 target_include_directories(device_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)

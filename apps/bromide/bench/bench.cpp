@@ -30,11 +30,8 @@ Sizes sizes_for(const Device& device, bool quick) {
     const Size photo{6000 / shrink, 4000 / shrink, 3};
     const Size aligned =
         device.info().is_gpu ? Size{8192 / shrink, 8192 / shrink} : Size{photo.width, photo.height};
-    return {aligned,
-            {aligned.width - 1, aligned.height - 1},
-            {aligned.width, aligned.height, 1, true},
-            photo,
-            {1920 / shrink, 1080 / shrink, 3}};
+    return {aligned, {aligned.width - 1, aligned.height - 1}, {aligned.width, aligned.height, 1, true},
+            photo,   {1920 / shrink, 1080 / shrink, 3},       {photo.width * 10 / 3, photo.height * 3}};
 }
 
 /// Seconds per call of each contender: the median of 7 batches, each ended by a sync. The contenders take
@@ -102,6 +99,7 @@ Result measure(const Case& test, const Device& device, const PeerPlugins& plugin
 std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
     std::vector<Case> cases;
     add_photo_cases(sizes, cases);
+    add_primitive_cases(sizes, cases);
     try {
         const auto unwanted = [wanted = std::regex(only)](const Case& test) {
             return !std::regex_search(test.name(), wanted);

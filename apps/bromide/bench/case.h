@@ -52,11 +52,13 @@ struct Sizes {
     Size aligned;  ///< One channel.
     Size ragged;
     Size region;
-    Size photo;  ///< RGB.
-    Size frame;  ///< RGB, and small.
+    Size photo;    ///< RGB.
+    Size frame;    ///< RGB, and small.
+    Size tenfold;  ///< One channel, with ten times the photo's pixels.
 };
 
 void add_photo_cases(const Sizes& sizes, std::vector<Case>& cases);
+void add_primitive_cases(const Sizes& sizes, std::vector<Case>& cases);
 
 /// An image on the device under test. Copies share it, so that a Job's functions can hold it.
 template <class T>

@@ -8,6 +8,8 @@ function(bromide_peer_plugin name)
     add_dependencies(bromide_command bromide_peers_${name})
 endfunction()
 
+bromide_peer_plugin(standard)
+
 # By its parts, because Debian ships OpenCV's CMake package only with all of its modules.
 find_path(BROMIDE_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5)
 find_library(BROMIDE_OPENCV_CORE opencv_core)

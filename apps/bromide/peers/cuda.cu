@@ -117,6 +117,46 @@ Peer npp_curve(const PeerImage& in, const PeerImage& table, const PeerImage& out
             }};
 }
 
+template <class T>
+Peer cub_scan(const PeerImage& in, const PeerImage& out) {
+    return {"CUB", with_scratch([=](void* scratch, std::size_t& bytes) {
+                return cub::DeviceScan::InclusiveSum(scratch, bytes, pixels<T>(in), pixels<T>(out), in.width);
+            })};
+}
+
+template <class T, class Function>
+Peer npp_transpose(Function function, const PeerImage& in, const PeerImage& out) {
+    return {"NPP", [=, context = npp_context()] {
+                check(function(pixels<T>(in), step(in), pixels<T>(out), step(out), size(in), context));
+            }};
+}
+
+Peer npp_transpose(const PeerImage& in, const PeerImage& out) {
+    const bool grey = in.channels == 1;
+    if (in.type == SampleType::uint8) {
+        return npp_transpose<Npp8u>(grey ? nppiTranspose_8u_C1R_Ctx : nppiTranspose_8u_C3R_Ctx, in, out);
+    }
+    if (in.type == SampleType::uint16) {
+        return npp_transpose<Npp16u>(grey ? nppiTranspose_16u_C1R_Ctx : nppiTranspose_16u_C3R_Ctx, in, out);
+    }
+    return npp_transpose<Npp32f>(grey ? nppiTranspose_32f_C1R_Ctx : nppiTranspose_32f_C3R_Ctx, in, out);
+}
+
+Peer npp_table(const PeerImage& in, const PeerImage& out) {
+    return {"NPP", [=, context = npp_context()] {
+                check(nppiIntegral_8u32s_C1R_Ctx(pixels<Npp8u>(in), step(in), pixels<Npp32s>(out), step(out),
+                                                 size(in), 0, context));
+            }};
+}
+
+Peer npp_add(const PeerImage& first, const PeerImage& second, const PeerImage& out) {
+    return {"NPP", [=, context = npp_context()] {
+                check(nppiAdd_32f_C1R_Ctx(pixels<float>(first), step(first), pixels<float>(second),
+                                          step(second), pixels<float>(out), step(out),
+                                          {out.width * out.channels, out.height}, context));
+            }};
+}
+
 }  // namespace
 
 void bromide_add_peers(const PeerTask& task, std::vector<Peer>& peers) {
@@ -130,5 +170,17 @@ void bromide_add_peers(const PeerTask& task, std::vector<Peer>& peers) {
                                                         : cub_histogram<float>(in, out));
     } else if (task.op == "curve" && in.type == SampleType::uint8) {
         peers.push_back(npp_curve(in, task.inputs[1], out));
+    } else if (task.op == "scan-x" && in.height == 1 && in.channels == 1) {
+        peers.push_back(in.type == SampleType::uint32    ? cub_scan<uint32_t>(in, out)
+                        : in.type == SampleType::uint64  ? cub_scan<uint64_t>(in, out)
+                        : in.type == SampleType::float32 ? cub_scan<float>(in, out)
+                                                         : cub_scan<double>(in, out));
+    } else if (task.op == "transpose" && in.type != SampleType::float64) {
+        peers.push_back(npp_transpose(in, out));
+    } else if (task.op == "table" && in.type == SampleType::uint8 && out.type == SampleType::uint32 &&
+               in.channels == 1) {
+        peers.push_back(npp_table(in, out));
+    } else if (task.op == "add" && in.type == SampleType::float32) {
+        peers.push_back(npp_add(in, task.inputs[1], out));
     }
 }

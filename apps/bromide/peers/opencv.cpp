@@ -59,5 +59,11 @@ void bromide_add_peers(const PeerTask& task, std::vector<Peer>& peers) {
     const cv::Mat in = wrap(task.inputs[0]), out = wrap(task.output);
     if (task.op == "curve" && in.depth() == CV_8U) {
         peers.push_back({"OpenCV", [=, table = wrap(task.inputs[1])] { cv::LUT(in, table, out); }});
+    } else if (task.op == "table") {
+        peers.push_back({"OpenCV", [=] { cv::integral(in, out, out.depth()); }});
+    } else if (task.op == "transpose") {
+        peers.push_back({"OpenCV", [=] { cv::transpose(in, out); }});
+    } else if (task.op == "add") {
+        peers.push_back({"OpenCV", [=, second = wrap(task.inputs[1])] { cv::add(in, second, out); }});
     }
 }

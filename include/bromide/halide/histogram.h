@@ -13,7 +13,8 @@ struct HistogramOptions {
 };
 
 /// result(bin, channel), as uint64: how often bin_of(x, y) is `bin`. Every bin_of must lie in [0, bins),
-/// counted or not. The image has fewer than 2^31 samples, and is read nowhere outside its shape.
+/// counted or not. The image has fewer than 2^31 samples. A GPU reads up to 7 samples past the end of
+/// a row, and ignores them.
 Block histogram(const Halide::Func& bin_of, const Halide::Expr& bins, const Shape& shape,
                 const Halide::Target& target, const HistogramOptions& options = {});
 

@@ -1,0 +1,42 @@
+#include <bromide/halide/scan.h>
+
+#include <map>
+
+#include "common/variant_generator.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+/// The mode is "y", or for x the name of a RowLength.
+class ScanGenerator : public VariantGenerator<ScanGenerator> {
+public:
+    ImageInput input{"input"};
+    Input<bool> exclusive{"exclusive"};
+    ImageOutput output{"output"};
+
+    void configure() {
+        input.declare(input_type, get_target());
+        output.declare(input_type, get_target());
+    }
+
+    void generate() {
+        const std::map<std::string, RowLength> lengths{{"narrow", RowLength::narrow},
+                                                       {"tiny", RowLength::tiny},
+                                                       {"small", RowLength::small},
+                                                       {"medium", RowLength::medium},
+                                                       {"longest", RowLength::longest}};
+        const Func samples = input.read_inside();
+        if (mode.value() == "y") {
+            const Shape columns{input.row_samples(), input.height()};
+            output.store(scan_y(samples, columns, get_target(), {exclusive, !on_gpu()}));
+        } else {
+            const Block block = scan_x(samples, shape_of(input), get_target(), lengths.at(mode), {exclusive});
+            block.schedule(output.write(block.result()));
+        }
+    }
+};
+
+}  // namespace bromide::halide
+
+HALIDE_REGISTER_GENERATOR(bromide::halide::ScanGenerator, scan)

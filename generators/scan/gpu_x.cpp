@@ -1,0 +1,213 @@
+#include <memory>
+
+#include "common/samples.h"
+#include "scan/forms.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+namespace {
+
+constexpr int threads = 192;
+
+/// Pixels that a thread sums in turn. An odd count spreads the threads' runs over the banks.
+constexpr int run = 15;
+
+/// The inclusive scan, in shared memory, of a value for each thread: along each row's `slots`, channel by
+/// channel.
+struct SlotScan {
+    std::vector<Func> steps;
+
+    SlotScan(const Func& values, int slots, const Expr& channels, const std::string& name) : steps{values} {
+        const std::vector<Var> at = values.args();
+        constexpr int radix = 4;
+        for (int reach = 1; reach < slots; reach *= radix) {
+            const Func last = steps.back();
+            Expr total = last(at);
+            for (int k = 1; k < radix && k * reach < slots; ++k) {
+                const Expr from = at[0] - k * reach * channels;
+                total += select(from >= 0, last(clamp(from, 0, slots - 1), at[1], at[2], at[3]),
+                                cast(total.type(), 0));
+            }
+            steps.emplace_back(name);
+            steps.back()(at) = total;
+        }
+    }
+
+    void schedule(const LoopLevel& block, int slots) const {
+        for (Func step : steps) {
+            const Var slot = step.args()[0], row = step.args()[1];
+            step.compute_at(block)
+                .store_in(MemoryType::GPUShared)
+                .bound(slot, 0, slots)
+                .bound(row, 0, threads / slots)
+                .gpu_threads(slot, row)
+                .never_partition_all();
+        }
+    }
+};
+
+/// A block takes a tile of `slots` x `run` samples from each of a few rows. One kernel totals the tiles, and
+/// another scans each tile from the sum of those before it. With two levels, a scan of the totals gives those
+/// sums.
+struct TileScan {
+    Var i{"i"}, slot{"slot"}, row{"row"}, tile_x{"tile_x"}, tile_y{"tile_y"}, x{"x"}, y{"y"};
+    int slots, rows, width;
+    Func strided_totals, totals, tile, run_totals, sums, result;
+    std::shared_ptr<SlotScan> across_strides, across_runs;
+    std::shared_ptr<TileScan> upper;
+    RDom walk;
+
+    /// `levels` is 0 when every row fits one tile.
+    TileScan(const Func& values, const Shape& shape, int slots, int levels, const Target& target,
+             const std::string& prefix = "")
+        : slots(slots),
+          rows(threads / slots),
+          width(slots * run),
+          strided_totals(prefix + "strided_totals"),
+          totals(prefix + "totals"),
+          tile(prefix + "tile"),
+          run_totals(prefix + "run_totals"),
+          sums(prefix + "sums"),
+          result(prefix + "scanned") {
+        const Expr channels = shape.channels, zero = cast(values.type(), 0);
+        const Expr channel = channel_of(slot, channels, target);
+        const Expr start = levels == 0 ? zero : start_of_tile(values, shape, levels, channel, target, prefix);
+
+        tile(i, row, tile_x, tile_y) = values(tile_x * width + i, tile_y * rows + row);
+        const auto in_run = [&](const Expr& whose, const Expr& k) {
+            const Expr own_channel = channel_of(whose, channels, target);
+            return unsafe_promise_clamped((whose - own_channel) * run + k * channels + own_channel, 0,
+                                          width - 1);
+        };
+        Expr run_total = zero;
+        for (int k = 0; k < run; ++k) {
+            run_total += tile(in_run(slot, k), row, tile_x, tile_y);
+        }
+        run_totals(slot, row, tile_x, tile_y) = run_total;
+        across_runs = std::make_shared<SlotScan>(run_totals, slots, channels, prefix + "run_sums");
+
+        const Expr runs_before =
+            across_runs->steps.back()(clamp(slot - channels, 0, slots - 1), row, tile_x, tile_y);
+        run_starts(slot, row, tile_x, tile_y) = select(slot >= channels, runs_before, zero) + start;
+
+        // Within a run the sums are kept in registers, and then go back to where the run came from.
+        const RDom later(1, run - 1, "later");
+        running(i, slot, row, tile_x, tile_y) = tile(in_run(slot, i), row, tile_x, tile_y);
+        running(later, slot, row, tile_x, tile_y) += running(later - 1, slot, row, tile_x, tile_y);
+        walk = RDom(0, run, 0, slots, "walk");
+        sums(i, row, tile_x, tile_y) = undef(values.type());
+        sums(in_run(walk.y, walk.x), row, tile_x, tile_y) =
+            run_starts(walk.y, row, tile_x, tile_y) + running(walk.x, walk.y, row, tile_x, tile_y);
+        result(x, y) = sums(x % width, y % rows, x / width, y / rows);
+    }
+
+    Func run_starts{"run_starts"}, running{"running"};
+
+    Expr start_of_tile(const Func& values, const Shape& shape, int levels, const Expr& channel,
+                       const Target& target, const std::string& prefix) {
+        const Expr channels = shape.channels, zero = cast(values.type(), 0);
+        const Expr tiles = divide_up(shape.row_samples(), width);
+
+        // Samples `slots` apart are of one channel, and a warp reads them side by side.
+        Expr strided = zero;
+        for (int k = 0; k < run; ++k) {
+            strided += values(tile_x * width + k * slots + slot, tile_y);
+        }
+        strided_totals(slot, row, tile_x, tile_y) = strided;
+        across_strides = std::make_shared<SlotScan>(strided_totals, slots, channels, prefix + "strided_sums");
+        totals(i, tile_x, tile_y) = across_strides->steps.back()(slots - channels + i, 0, tile_x, tile_y);
+
+        const Expr last_needed = max(tiles - 2, 0);
+        if (levels == 1) {
+            const RDom earlier(0, tiles - 1, "earlier");
+            const Expr total = totals(channel, unsafe_promise_clamped(earlier, 0, last_needed), tile_y);
+            return select(tiles > 1, sum(select(earlier < tile_x, total, zero)), zero);
+        }
+        Func flat_totals("flat_totals");
+        flat_totals(x, y) =
+            totals(channel_of(x, channels, target), clamp(pixel_of(x, channels, target), 0, last_needed), y);
+        upper = std::make_shared<TileScan>(flat_totals, Shape{last_needed + 1, shape.height, channels}, slots,
+                                           levels - 1, target, "upper_");
+        return select(tile_x > 0, upper->result(max(tile_x - 1, 0) * channels + channel, tile_y), zero);
+    }
+};
+
+void schedule_tiles(TileScan s, const Consumer& consumer) {
+    const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down"),
+                    block = consumer.loop("block");
+    const VarOrRVar turn = consumer.loop("turn"), slot = consumer.loop("slot"), row = consumer.loop("row");
+    consumer.stage()
+        .split(consumer.x, across, turn, s.width, TailStrategy::GuardWithIf)
+        .split(turn, turn, slot, s.slots, TailStrategy::GuardWithIf)
+        .split(consumer.y, down, row, s.rows, TailStrategy::GuardWithIf)
+        .reorder({turn, slot, row, across, down})
+        .fuse(across, down, block)
+        .gpu_blocks(block)
+        .gpu_threads(slot, row)
+        .unroll(turn)
+        .never_partition_all();
+
+    const Var k("k"), own_block("own_block");
+    for (Func shared : {s.tile, s.sums}) {
+        shared.compute_at(consumer.at(block))
+            .store_in(MemoryType::GPUShared)
+            .bound(s.i, 0, s.width)
+            .bound(s.row, 0, s.rows);
+    }
+    s.tile.split(s.i, k, s.slot, s.slots)
+        .reorder(k, s.slot)
+        .unroll(k)
+        .gpu_threads(s.slot, s.row)
+        .never_partition_all();
+    s.across_runs->schedule(consumer.at(block), s.slots);
+    s.sums.update()
+        .allow_race_conditions()
+        .unroll(s.walk.x)
+        .gpu_threads(s.walk.y, s.row)
+        .never_partition_all();
+    s.run_starts.compute_at(s.sums, s.walk.y);
+    s.running.compute_at(s.sums, s.walk.y).unroll(s.i).update().unroll(s.running.rvars()[0]);
+
+    if (s.across_strides) {
+        s.totals.compute_root().fuse(s.tile_x, s.tile_y, own_block).gpu_blocks(own_block).gpu_threads(s.i);
+        s.across_strides->schedule(LoopLevel(s.totals, own_block), s.slots);
+    }
+    if (s.upper) {
+        schedule_tiles(*s.upper, s.upper->result.compute_root());
+    }
+}
+
+/// Each thread adds up the pixels to its left, which its neighbours have brought into the cache.
+Block narrow_scan(const Func& values, const Shape& shape) {
+    const Var x("x"), y("y");
+    RDom back(0, shape.width, "back");
+    back.where(back * shape.channels <= x);
+    Func result("scanned");
+    result(x, y) = sum(values(x - back * shape.channels, y));
+    return {result, {}, [](const Consumer& consumer, const std::vector<Func>&) {
+                const VarOrRVar all = consumer.loop("all"), block = consumer.loop("block"),
+                                thread = consumer.loop("thread");
+                consumer.stage()
+                    .fuse(consumer.x, consumer.y, all)
+                    .gpu_tile(all, block, thread, 256, TailStrategy::GuardWithIf)
+                    .never_partition_all();
+            }};
+}
+
+}  // namespace
+
+Block gpu_scan_x(const Func& values, const Shape& shape, const Target& target, RowLength length) {
+    if (length == RowLength::narrow) {
+        return narrow_scan(values, shape);
+    }
+    const int slots = length == RowLength::tiny ? 12 : length == RowLength::small ? 48 : threads;
+    const int levels = length == RowLength::longest ? 2 : length == RowLength::medium ? 1 : 0;
+    const TileScan s(values, shape, slots, levels, target);
+    return {s.result,
+            {s.tile, s.run_totals, s.run_starts, s.sums},
+            [=](const Consumer& consumer, const std::vector<Func>&) { schedule_tiles(s, consumer); }};
+}
+
+}  // namespace bromide::halide

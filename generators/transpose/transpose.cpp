@@ -1,0 +1,128 @@
+#include <bromide/halide/transpose.h>
+
+#include "common/pointwise.h"
+#include "common/samples.h"
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+namespace {
+
+Func transposed(const Func& input, const Expr& channels) {
+    const Var x("x"), y("y");
+    Func result("transposed");
+    result(x, y) = input(y * channels + x % channels, x / channels);
+    return result;
+}
+
+/// Tiles keep the input's cache lines in L1 until all of their pixels have been used.
+void schedule_host(const Consumer& consumer, int channels, int pixel_bytes) {
+    const int pixels = std::max(16, 64 / pixel_bytes);
+    const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
+    const VarOrRVar step = consumer.loop("step"), lane = consumer.loop("lane"), row = consumer.loop("row");
+    consumer.stage()
+        .split(consumer.x, step, lane, 8 * channels, TailStrategy::GuardWithIf)
+        .split(step, across, step, 8, TailStrategy::GuardWithIf)
+        .split(consumer.y, down, row, pixels, TailStrategy::GuardWithIf)
+        .reorder({lane, step, row, across, down})
+        .unroll(lane)
+        .parallel(down);
+}
+
+/// A block reads a tile along the input's rows into shared memory, and writes it along the result's.
+struct TiledTranspose {
+    Var i{"i"}, j{"j"}, tile_x{"tile_x"}, tile_y{"tile_y"};
+    Func tile{"tile"}, result{"transposed"};
+    int lanes, side, row_samples, rows;
+
+    TiledTranspose(const Func& input, int channels, const Expr& lead)
+        : lanes(gpu_lanes(input.type())),
+          side(side_for(input.type().bytes() * channels)),
+          row_samples(side * channels),
+          // A lead can cut through a pixel, and then the tile touches one more.
+          rows(side + (lanes > 1 && channels > 1 ? 1 : 0)) {
+        const Var x("x"), y("y");
+        const Expr lead_pixels = divide_up(lead, channels);
+        tile(i, j, tile_x, tile_y) = input(tile_y * row_samples + i, tile_x * side + j - lead_pixels);
+
+        const Expr within = cast<uint32_t>((x + lead) % row_samples + (lead_pixels * channels - lead));
+        result(x, y) = tile(y % side * channels + cast<int>(within % channels),
+                            unsafe_promise_clamped(cast<int>(within / channels), 0, rows - 1),
+                            (x + lead) / row_samples, y / side);
+    }
+
+    static int side_for(int pixel_bytes) {
+        return pixel_bytes == 1 ? 128 : pixel_bytes <= 6 ? 64 : pixel_bytes <= 24 ? 32 : 16;
+    }
+};
+
+void schedule_gpu(TiledTranspose t, const Consumer& consumer) {
+    const int threads_across = t.row_samples / t.lanes;
+    int threads_down = 1;
+    while (threads_across * threads_down * 2 <= 256) {
+        threads_down *= 2;
+    }
+
+    const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down"),
+                    block = consumer.loop("block");
+    const VarOrRVar thread_x = consumer.loop("thread_x"), thread_y = consumer.loop("thread_y");
+    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+    consumer.stage()
+        .split(consumer.x, across, thread_x, t.row_samples, TailStrategy::GuardWithIf)
+        .split(thread_x, thread_x, lane, t.lanes, TailStrategy::GuardWithIf)
+        .split(consumer.y, down, row, t.side, TailStrategy::GuardWithIf)
+        .split(row, row, thread_y, threads_down, TailStrategy::GuardWithIf)
+        .reorder({row, lane, thread_x, thread_y, across, down})
+        .fuse(across, down, block)
+        .gpu_blocks(block)
+        .gpu_threads(thread_x, thread_y)
+        .unroll(row)
+        .vectorize(lane)
+        .never_partition_all();
+
+    // Rows are an odd number of words apart, so that a column spreads over the banks.
+    const Var column("column"), part("part"), turn("turn"), line("line");
+    t.tile.compute_at(consumer.at(block))
+        .store_in(MemoryType::GPUShared)
+        .bound(t.i, 0, t.row_samples)
+        .bound(t.j, 0, t.rows)
+        .bound_storage(t.i, t.row_samples + std::max(1, t.lanes / 2))
+        .split(t.i, column, part, t.lanes)
+        .split(t.j, turn, line, threads_down, TailStrategy::GuardWithIf)
+        .reorder(part, turn, column, line)
+        .gpu_threads(column, line)
+        .unroll(turn)
+        .never_partition_all();
+    if (t.lanes > 1) {
+        const Var half("half");
+        t.tile.split(part, half, part, t.lanes / 2).unroll(half).vectorize(part);
+    }
+}
+
+}  // namespace
+
+Block transpose(const Func& input, int channels, const Target& target, const TransposeOptions& options) {
+    if (target.has_gpu_feature()) {
+        const TiledTranspose t(input, channels, options.lead);
+        return {t.result, {t.tile}, [=](const Consumer& consumer, const std::vector<Func>&) {
+                    schedule_gpu(t, consumer);
+                }};
+    }
+    const int pixel_bytes = input.type().bytes() * channels;
+    return {transposed(input, channels), {}, [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_host(consumer, channels, pixel_bytes);
+            }};
+}
+
+Block transpose_any(const Func& input, const Expr& channels, const Target& target) {
+    return {transposed(input, channels), {}, [=](const Consumer& consumer, const std::vector<Func>&) {
+                if (target.has_gpu_feature()) {
+                    schedule_pointwise_gpu(consumer, {});
+                } else {
+                    schedule_host(consumer, 1, 4);
+                }
+            }};
+}
+
+}  // namespace bromide::halide

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <bromide/halide/block.h>
+
+namespace bromide::halide {
+
+/// How long the rows are that an x scan is made for. Every form is correct for rows up to its limit, and
+/// on the host only `longest` differs from the rest.
+enum class RowLength {
+    narrow,   ///< Any length, at a cost that grows with its square: for up to about 48 pixels.
+    tiny,     ///< Up to 180 samples.
+    small,    ///< Up to 720 samples.
+    medium,   ///< Any length. Fast for up to about 50,000 samples, given many rows.
+    longest,  ///< Any length. A single row fills the machine.
+};
+
+struct ScanOptions {
+    /// When true, a sample is left out of its own sum. May be a run-time value.
+    Halide::Expr exclusive = Halide::cast<bool>(0);
+
+    /// On the host: `result` will be stored in full, so let it carry its own running sums. It is faster, but
+    /// then the block cannot be fused into a consumer.
+    bool stored_in_full = false;
+};
+
+// Running sums of each line and channel, in the input's type. Use unsigned integers, since Halide leaves
+// signed overflow undefined. The input is read nowhere outside its shape.
+
+Block scan_x(const Halide::Func& input, const Shape& shape, const Halide::Target& target,
+             RowLength length = RowLength::longest, const ScanOptions& options = {});
+
+Block scan_y(const Halide::Func& input, const Shape& shape, const Halide::Target& target,
+             const ScanOptions& options = {});
+
+}  // namespace bromide::halide

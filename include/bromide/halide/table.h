@@ -1,0 +1,21 @@
+#pragma once
+
+#include <bromide/halide/block.h>
+
+namespace bromide::halide {
+
+struct TableOptions {
+    /// The samples across a GPU tile, a multiple of 96. A tile has 32 rows, and lives in shared memory.
+    int tile_width = 96;
+
+    /// As in ScanOptions.
+    bool stored_in_full = false;
+};
+
+/// The summed-area table, of width + 1 by height + 1 pixels: each holds the sum, in `sum_type`, of the input
+/// above it and to its left. Use an unsigned or a float type. The input is read nowhere outside its shape,
+/// and twice inside it.
+Block summed_area_table(const Halide::Func& input, const Shape& shape, Halide::Type sum_type,
+                        const Halide::Target& target, const TableOptions& options = {});
+
+}  // namespace bromide::halide

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <bromide/halide/block.h>
+
+namespace bromide::halide {
+
+struct TransposeOptions {
+    /// On a GPU, the consumer's x is the result's plus this, which is less than 8.
+    Halide::Expr lead = 0;
+};
+
+/// Swaps the pixels' x and y. A GPU reads whole tiles, so there the input needs a boundary condition.
+Block transpose(const Halide::Func& input, int channels, const Halide::Target& target,
+                const TransposeOptions& options = {});
+
+/// The same for any run-time channel count, and slower. The input is read only where the result needs it.
+Block transpose_any(const Halide::Func& input, const Halide::Expr& channels, const Halide::Target& target);
+
+}  // namespace bromide::halide

@@ -1,0 +1,26 @@
+#include <bromide/add.h>
+
+#include "checks.h"
+#include "pieces.h"
+#include "pipeline_call.h"
+
+namespace bromide::detail {
+
+void add(const RawView& first, const RawView& second, SampleType type, const RawView& out) {
+    constexpr std::string_view op = "add";
+    require_shape(op, "the second input", second, first.width, first.height, first.channels);
+    require_device(op, "the second input", second, first.device);
+    require_elementwise_output(op, first, out);
+    require_elementwise_output(op, second, out);
+
+    const SampleType bits = without_sign(type);
+    for_each_piece({first, second, out}, [&](const Views& piece) {
+        PipelineCall({op, bits, bits, 1}, first.device)
+            .input(piece[0])
+            .input(piece[1])
+            .output(piece[2])
+            .run();
+    });
+}
+
+}  // namespace bromide::detail

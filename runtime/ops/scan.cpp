@@ -1,0 +1,51 @@
+#include <bromide/scan.h>
+
+#include "checks.h"
+#include "pipeline_call.h"
+
+namespace bromide::detail {
+
+namespace {
+
+/// The limits are those of RowLength, in <bromide/halide/scan.h>.
+std::string_view row_mode(const RawView& image) {
+    const std::size_t samples = image.row_samples();
+    if (image.device.backend() == Backend::host) {
+        return samples > 100'000 ? "longest" : "medium";
+    }
+    if (image.width <= 32) {
+        return "narrow";
+    }
+    return samples <= 180 ? "tiny" : samples <= 720 ? "small" : samples <= 50'000 ? "medium" : "longest";
+}
+
+/// The columns of a gapless image are the channels of one long row.
+RawView as_one_row(RawView view) {
+    view.channels = static_cast<int>(view.row_samples());
+    view.width = std::exchange(view.height, 1);
+    view.row_stride = view.row_samples();
+    return view;
+}
+
+}  // namespace
+
+void scan(const RawView& image, SampleType type, Axis axis, Scan kind, const RawView& out) {
+    constexpr std::string_view op = "scan";
+    require_channels(op, image.channels);
+    require_output(op, image, out, image.width, image.height, image.channels);
+    if (image.empty()) {
+        return;
+    }
+    if (axis == Axis::y && image.row_samples() <= max_channels && image.dense() && out.dense()) {
+        scan(as_one_row(image), type, Axis::x, kind, as_one_row(out));
+        return;
+    }
+    const SampleType bits = without_sign(type);
+    PipelineCall({op, bits, bits, image.channels, axis == Axis::y ? "y" : row_mode(image)}, image.device)
+        .input(image)
+        .scalar(kind == Scan::exclusive)
+        .output(out)
+        .run();
+}
+
+}  // namespace bromide::detail
