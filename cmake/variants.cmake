@@ -32,6 +32,6 @@ bromide_variants(scan TYPES ${sums} MODES y medium longest)
 bromide_variants(scan TYPES ${sums} MODES narrow tiny small BACKENDS cuda opencl)
 bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
 
-bromide_variants(table MODES plain squares TYPES
+bromide_variants(summed_area_table MODES plain squares TYPES
     uint8:uint32 uint8:uint64 uint16:uint64 uint32:uint32 uint32:uint64 int32:uint64 float32:float32 float32:float64)
-bromide_variants(table TYPES uint8:uint32 uint8:uint64 CHANNELS 1 3)
+bromide_variants(summed_area_table TYPES uint8:uint32 uint8:uint64 CHANNELS 1 3)

@@ -18,7 +18,11 @@ namespace {
 
 constexpr Variant table[] = {
 #define BROMIDE_VARIANT(name, op, input, output, channels, mode, backend) \
-    {{#op, SampleType::input, SampleType::output, channels, #mode}, Backend::backend, #name, name##_argv, name##_metadata},
+    {{#op, SampleType::input, SampleType::output, channels, #mode},       \
+     Backend::backend,                                                    \
+     #name,                                                               \
+     name##_argv,                                                         \
+     name##_metadata},
 #include "variant_rows.inc"
 #undef BROMIDE_VARIANT
 };
@@ -29,17 +33,25 @@ std::vector<Variant> all_variants() {
     return {std::begin(table), std::end(table)};
 }
 
-const Variant& select_variant(const VariantKey& key, Backend backend) {
+const Variant* find_variant(const VariantKey& key, Backend backend) {
     for (int channels : {key.channels, 0}) {
         for (const Variant& row : table) {
             if (row.backend == backend && row.key.input == key.input && row.key.output == key.output &&
                 row.key.channels == channels && row.key.op == key.op && row.key.mode == key.mode) {
-                return row;
+                return &row;
             }
         }
     }
-    fail(ErrorCode::invalid_argument, key.op, "this build has no ", to_string(backend), " variant from ",
-         to_string(key.input), " to ", to_string(key.output), " for ", key.channels, " channels");
+    return nullptr;
+}
+
+const Variant& select_variant(const VariantKey& key, Backend backend) {
+    const Variant* variant = find_variant(key, backend);
+    if (variant == nullptr) {
+        fail(ErrorCode::invalid_argument, key.op, "this build has no ", to_string(backend), " variant from ",
+             to_string(key.input), " to ", to_string(key.output), " for ", key.channels, " channels");
+    }
+    return *variant;
 }
 
 }  // namespace bromide::detail

@@ -37,7 +37,10 @@ struct Variant {
 
 std::vector<Variant> all_variants();
 
-/// The variant for exactly these channels, else the one for any.
+/// The variant for exactly these channels, else the one for any, else null.
+const Variant* find_variant(const VariantKey& key, Backend backend);
+
+/// The same, but it throws.
 const Variant& select_variant(const VariantKey& key, Backend backend);
 
 }  // namespace bromide::detail

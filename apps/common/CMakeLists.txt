@@ -4,3 +4,6 @@ add_library(bromide_app_common STATIC command.cpp device_option.cpp messages.cpp
 target_include_directories(bromide_app_common PUBLIC ..)
 target_link_libraries(bromide_app_common PUBLIC bromide CLI11::CLI11)
 bromide_warnings(bromide_app_common)
+
+# Parsing arguments takes no time, and optimising CLI11 takes a minute.
+target_compile_options(bromide_app_common PRIVATE -O0)

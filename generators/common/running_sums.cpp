@@ -16,13 +16,19 @@ constexpr int carry_batch = 8;
 
 }  // namespace
 
-Func shifted(const Func& input, const Shape& shape, const Expr& right, const Expr& down) {
+Shifted::Shifted(const Func& input, const Shape& shape, const Expr& right, const Expr& down)
+    : shape_(shape), right_(right), down_(down) {
     const Var x("x"), y("y");
-    const Expr inside =
-        input(clamp(likely(x - right), 0, shape.row_samples() - 1), clamp(y - down, 0, shape.height - 1));
-    Func moved("shifted");
-    moved(x, y) = select(x < right || y < down, cast(input.type(), 0), likely(inside));
-    return moved;
+    const Expr last_x = shape.row_samples() - 1, last_y = shape.height - 1;
+    const Expr nearest = input(clamp(likely(x - right), 0, last_x), clamp(y - down, 0, last_y));
+    anywhere(x, y) = select(x < right || y < down, cast(input.type(), 0), likely(nearest));
+    inside(x, y) =
+        input(unsafe_promise_clamped(x - right, 0, last_x), unsafe_promise_clamped(y - down, 0, last_y));
+}
+
+Expr Shifted::covers(const Expr& x, const Expr& y, const Expr& width, const Expr& height) const {
+    return x >= right_ && y >= down_ && x + width <= shape_.row_samples() + right_ &&
+           y + height <= shape_.height + down_;
 }
 
 GpuCarries::GpuCarries(const Func& values, const Expr& count, const std::string& name)
@@ -58,7 +64,11 @@ void GpuCarries::schedule() {
         .gpu_threads(line, walk.z)
         .unroll(walk.x)
         .never_partition_all();
-    part_totals.in().compute_at(before, block).gpu_threads(a, part).never_partition_all();
+    part_totals.in()
+        .compute_at(before, block)
+        .bound_storage(a, carry_lines)
+        .gpu_threads(a, part)
+        .never_partition_all();
     part_totals.compute_at(part_totals.in(), a).update().unroll(within_part.x).never_partition_all();
 }
 

@@ -6,10 +6,26 @@
 
 namespace bromide::halide {
 
-/// The input moved right and down, with zeros coming in. Past its far edges the result is arbitrary, which
-/// does no harm: a running sum never looks ahead.
-Halide::Func shifted(const Halide::Func& input, const Shape& shape, const Halide::Expr& right,
-                     const Halide::Expr& down);
+/// An image moved right and down, with zeros coming in.
+class Shifted {
+public:
+    Shifted(const Halide::Func& input, const Shape& shape, const Halide::Expr& right,
+            const Halide::Expr& down);
+
+    /// Past the image's far edges the value is arbitrary, which does no harm: a running sum never looks
+    /// ahead.
+    Halide::Func anywhere{"shifted"};
+
+    /// Cheaper, but only for a box that the image `covers`.
+    Halide::Func inside{"shifted_inside"};
+
+    Halide::Expr covers(const Halide::Expr& x, const Halide::Expr& y, const Halide::Expr& width,
+                        const Halide::Expr& height) const;
+
+private:
+    Shape shape_;
+    Halide::Expr right_, down_;
+};
 
 /// On the host, sums that run over a whole line are kept in this type, so that their error stays small.
 inline Halide::Type carry_type(const Halide::Type& type) {

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "common/gpu_tiles.h"
 #include "common/samples.h"
 #include "scan/forms.h"
 
@@ -13,6 +14,16 @@ constexpr int threads = 192;
 
 /// Pixels that a thread sums in turn. An odd count spreads the threads' runs over the banks.
 constexpr int run = 15;
+
+/// For a stage with one value for each thread.
+void schedule_slots(Func stage, const LoopLevel& block, int slots) {
+    const Var slot = stage.args()[0], row = stage.args()[1];
+    in_shared_memory(stage, block)
+        .bound(slot, 0, slots)
+        .bound(row, 0, threads / slots)
+        .gpu_threads(slot, row)
+        .never_partition_all();
+}
 
 /// The inclusive scan, in shared memory, of a value for each thread: along each row's `slots`, channel by
 /// channel.
@@ -36,14 +47,8 @@ struct SlotScan {
     }
 
     void schedule(const LoopLevel& block, int slots) const {
-        for (Func step : steps) {
-            const Var slot = step.args()[0], row = step.args()[1];
-            step.compute_at(block)
-                .store_in(MemoryType::GPUShared)
-                .bound(slot, 0, slots)
-                .bound(row, 0, threads / slots)
-                .gpu_threads(slot, row)
-                .never_partition_all();
+        for (const Func& step : steps) {
+            schedule_slots(step, block, slots);
         }
     }
 };
@@ -54,7 +59,7 @@ struct SlotScan {
 struct TileScan {
     Var i{"i"}, slot{"slot"}, row{"row"}, tile_x{"tile_x"}, tile_y{"tile_y"}, x{"x"}, y{"y"};
     int slots, rows, width;
-    Func strided_totals, totals, tile, run_totals, sums, result;
+    Func strided_totals, totals, tile, run_starts, result;
     std::shared_ptr<SlotScan> across_strides, across_runs;
     std::shared_ptr<TileScan> upper;
     RDom walk;
@@ -68,66 +73,64 @@ struct TileScan {
           strided_totals(prefix + "strided_totals"),
           totals(prefix + "totals"),
           tile(prefix + "tile"),
-          run_totals(prefix + "run_totals"),
-          sums(prefix + "sums"),
+          run_starts(prefix + "run_starts"),
           result(prefix + "scanned") {
         const Expr channels = shape.channels, zero = cast(values.type(), 0);
-        const Expr channel = channel_of(slot, channels, target);
-        const Expr start = levels == 0 ? zero : start_of_tile(values, shape, levels, channel, target, prefix);
-
-        tile(i, row, tile_x, tile_y) = values(tile_x * width + i, tile_y * rows + row);
         const auto in_run = [&](const Expr& whose, const Expr& k) {
-            const Expr own_channel = channel_of(whose, channels, target);
-            return unsafe_promise_clamped((whose - own_channel) * run + k * channels + own_channel, 0,
-                                          width - 1);
+            const Expr channel = channel_of(whose, channels, target);
+            const Expr index =
+                unsafe_promise_clamped((whose - channel) * run + k * channels + channel, 0, width - 1);
+            return tile(index, row, tile_x, tile_y);
         };
-        Expr run_total = zero;
-        for (int k = 0; k < run; ++k) {
-            run_total += tile(in_run(slot, k), row, tile_x, tile_y);
-        }
-        run_totals(slot, row, tile_x, tile_y) = run_total;
-        across_runs = std::make_shared<SlotScan>(run_totals, slots, channels, prefix + "run_sums");
+        tile(i, row, tile_x, tile_y) = values(tile_x * width + i, tile_y * rows + row);
+        walk = RDom(1, run - 1, 0, slots, "walk");
+        in_run(walk.y, walk.x) += in_run(walk.y, walk.x - 1);
 
+        Func run_totals("run_totals");
+        run_totals(slot, row, tile_x, tile_y) = Expr(in_run(slot, run - 1));
+        across_runs = std::make_shared<SlotScan>(run_totals, slots, channels, prefix + "run_sums");
         const Expr runs_before =
             across_runs->steps.back()(clamp(slot - channels, 0, slots - 1), row, tile_x, tile_y);
+        const Expr start = levels == 0 ? zero
+                                       : start_of_tile(values, shape, levels,
+                                                       channel_of(slot, channels, target), target, prefix);
         run_starts(slot, row, tile_x, tile_y) = select(slot >= channels, runs_before, zero) + start;
 
-        // Within a run the sums are kept in registers, and then go back to where the run came from.
-        const RDom later(1, run - 1, "later");
-        running(i, slot, row, tile_x, tile_y) = tile(in_run(slot, i), row, tile_x, tile_y);
-        running(later, slot, row, tile_x, tile_y) += running(later - 1, slot, row, tile_x, tile_y);
-        walk = RDom(0, run, 0, slots, "walk");
-        sums(i, row, tile_x, tile_y) = undef(values.type());
-        sums(in_run(walk.y, walk.x), row, tile_x, tile_y) =
-            run_starts(walk.y, row, tile_x, tile_y) + running(walk.x, walk.y, row, tile_x, tile_y);
-        result(x, y) = sums(x % width, y % rows, x / width, y / rows);
+        const Expr within = x % width;
+        const Expr own_run = cast<int>(cast<uint32_t>(pixel_of(within, channels, target)) / run);
+        const Expr own_slot = unsafe_promise_clamped(
+            own_run * channels + channel_of(x % slots, channels, target), 0, slots - 1);
+        result(x, y) =
+            tile(within, y % rows, x / width, y / rows) + run_starts(own_slot, y % rows, x / width, y / rows);
     }
-
-    Func run_starts{"run_starts"}, running{"running"};
 
     Expr start_of_tile(const Func& values, const Shape& shape, int levels, const Expr& channel,
                        const Target& target, const std::string& prefix) {
         const Expr channels = shape.channels, zero = cast(values.type(), 0);
         const Expr tiles = divide_up(shape.row_samples(), width);
 
+        // Tiles are totalled from the row's end, so that its start is still in L2 when the scan begins.
+        const Expr last_needed = max(tiles - 2, 0);
+        const auto total_of = [&](const Expr& which, const Expr& position, const Expr& line) {
+            return totals(which, last_needed - clamp(position, 0, last_needed), line);
+        };
+
         // Samples `slots` apart are of one channel, and a warp reads them side by side.
         Expr strided = zero;
         for (int k = 0; k < run; ++k) {
-            strided += values(tile_x * width + k * slots + slot, tile_y);
+            strided += values((last_needed - tile_x) * width + k * slots + slot, tile_y);
         }
         strided_totals(slot, row, tile_x, tile_y) = strided;
         across_strides = std::make_shared<SlotScan>(strided_totals, slots, channels, prefix + "strided_sums");
         totals(i, tile_x, tile_y) = across_strides->steps.back()(slots - channels + i, 0, tile_x, tile_y);
 
-        const Expr last_needed = max(tiles - 2, 0);
         if (levels == 1) {
             const RDom earlier(0, tiles - 1, "earlier");
-            const Expr total = totals(channel, unsafe_promise_clamped(earlier, 0, last_needed), tile_y);
+            const Expr total = total_of(channel, earlier, tile_y);
             return select(tiles > 1, sum(select(earlier < tile_x, total, zero)), zero);
         }
         Func flat_totals("flat_totals");
-        flat_totals(x, y) =
-            totals(channel_of(x, channels, target), clamp(pixel_of(x, channels, target), 0, last_needed), y);
+        flat_totals(x, y) = total_of(channel_of(x, channels, target), pixel_of(x, channels, target), y);
         upper = std::make_shared<TileScan>(flat_totals, Shape{last_needed + 1, shape.height, channels}, slots,
                                            levels - 1, target, "upper_");
         return select(tile_x > 0, upper->result(max(tile_x - 1, 0) * channels + channel, tile_y), zero);
@@ -150,25 +153,19 @@ void schedule_tiles(TileScan s, const Consumer& consumer) {
         .never_partition_all();
 
     const Var k("k"), own_block("own_block");
-    for (Func shared : {s.tile, s.sums}) {
-        shared.compute_at(consumer.at(block))
-            .store_in(MemoryType::GPUShared)
-            .bound(s.i, 0, s.width)
-            .bound(s.row, 0, s.rows);
-    }
+    in_shared_memory(s.tile, consumer.at(block)).bound(s.i, 0, s.width).bound(s.row, 0, s.rows);
     s.tile.split(s.i, k, s.slot, s.slots)
         .reorder(k, s.slot)
         .unroll(k)
         .gpu_threads(s.slot, s.row)
         .never_partition_all();
-    s.across_runs->schedule(consumer.at(block), s.slots);
-    s.sums.update()
+    s.tile.update()
         .allow_race_conditions()
         .unroll(s.walk.x)
         .gpu_threads(s.walk.y, s.row)
         .never_partition_all();
-    s.run_starts.compute_at(s.sums, s.walk.y);
-    s.running.compute_at(s.sums, s.walk.y).unroll(s.i).update().unroll(s.running.rvars()[0]);
+    s.across_runs->schedule(consumer.at(block), s.slots);
+    schedule_slots(s.run_starts, consumer.at(block), s.slots);
 
     if (s.across_strides) {
         s.totals.compute_root().fuse(s.tile_x, s.tile_y, own_block).gpu_blocks(own_block).gpu_threads(s.i);
@@ -205,9 +202,9 @@ Block gpu_scan_x(const Func& values, const Shape& shape, const Target& target, R
     const int slots = length == RowLength::tiny ? 12 : length == RowLength::small ? 48 : threads;
     const int levels = length == RowLength::longest ? 2 : length == RowLength::medium ? 1 : 0;
     const TileScan s(values, shape, slots, levels, target);
-    return {s.result,
-            {s.tile, s.run_totals, s.run_starts, s.sums},
-            [=](const Consumer& consumer, const std::vector<Func>&) { schedule_tiles(s, consumer); }};
+    return {s.result, {s.tile, s.run_starts}, [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_tiles(s, consumer);
+            }};
 }
 
 }  // namespace bromide::halide

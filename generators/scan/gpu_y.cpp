@@ -13,13 +13,10 @@ namespace {
 struct RunScan {
     Var x{"x"}, y{"y"}, k{"k"}, run{"run"};
     Func totals, running, result;
-    int length;
+    static constexpr int length = 16;
 
     RunScan(const Func& values, const std::string& prefix)
-        : totals(prefix + "totals"),
-          running(prefix + "running"),
-          result(prefix + "scanned"),
-          length(128 / values.type().bytes()) {
+        : totals(prefix + "totals"), running(prefix + "running"), result(prefix + "scanned") {
         Expr total = cast(values.type(), 0);
         for (int row = 0; row < length; ++row) {
             total += values(x, run * length + row);
@@ -43,14 +40,16 @@ void schedule_runs(RunScan s, const Consumer& consumer) {
     const VarOrRVar run = consumer.loop("run"), row = consumer.loop("row"), all = consumer.loop("all");
     const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
     consumer.stage()
-        .split(consumer.y, run, row, s.length, TailStrategy::GuardWithIf)
+        .split(consumer.y, run, row, RunScan::length, TailStrategy::GuardWithIf)
         .reorder({row, consumer.x, run})
         .fuse(consumer.x, run, all)
         .gpu_tile(all, block, thread, 128, TailStrategy::GuardWithIf)
         .unroll(row)
         .never_partition_all();
     s.running.compute_at(consumer.at(thread))
-        .bound(s.k, 0, s.length)
+        .bound_extent(s.x, 1)
+        .bound_extent(s.run, 1)
+        .bound(s.k, 0, RunScan::length)
         .unroll(s.k)
         .update()
         .unroll(s.running.rvars()[0]);
@@ -67,13 +66,13 @@ void schedule_runs(RunScan s, const Consumer& consumer) {
 Block gpu_scan_y(const Func& values, const Shape& shape) {
     const Var x("x"), n("n"), unused("unused");
     RunScan lower(values, "");
-    const Expr runs = divide_up(shape.height, lower.length);
+    const Expr runs = divide_up(shape.height, RunScan::length);
 
     // Moved down by one, the totals' inclusive scan gives each run's start.
-    RunScan upper(shifted(lower.totals, {shape.row_samples(), runs}, 0, 1), "upper_");
+    RunScan upper(Shifted(lower.totals, {shape.row_samples(), runs}, 0, 1).anywhere, "upper_");
     Func upper_totals("upper_lines");
     upper_totals(x, n, unused) = upper.totals(x, n);
-    GpuCarries top(upper_totals, divide_up(runs, upper.length), "top");
+    GpuCarries top(upper_totals, divide_up(runs, RunScan::length), "top");
     upper.start_from(top.before(upper.x, upper.run, 0));
     lower.start_from(upper.result(lower.x, lower.run));
 

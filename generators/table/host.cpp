@@ -33,12 +33,12 @@ struct RowSums {
 
 /// A first pass sums columns down to each band. Then each band adds every row's running sums to the row
 /// above.
-Block host_table(const Func& values, const Shape& shape, Type sum_type, const Target& target,
+Block host_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
                  const TableOptions& options) {
     const Var x("x"), y("y");
-    BandTops tops(values, shape.height, sum_type);
+    BandTops tops(values.anywhere, shape.height, sum_type);
     RowSums top_sums(tops.tops, shape, carry_type(sum_type), "top_sums");
-    RowSums row_sums(values, shape, carry_type(sum_type), "row_sums");
+    RowSums row_sums(values.anywhere, shape, carry_type(sum_type), "row_sums");
     Func steps("steps");
     steps(x, y) = cast(sum_type, row_sums.sums(x, y));
     BandWalk walk(top_sums.sums, steps, shape.height, options.stored_in_full);

@@ -1,5 +1,6 @@
 #include <bromide/halide/transpose.h>
 
+#include "common/gpu_tiles.h"
 #include "common/pointwise.h"
 #include "common/samples.h"
 
@@ -83,8 +84,7 @@ void schedule_gpu(TiledTranspose t, const Consumer& consumer) {
 
     // Rows are an odd number of words apart, so that a column spreads over the banks.
     const Var column("column"), part("part"), turn("turn"), line("line");
-    t.tile.compute_at(consumer.at(block))
-        .store_in(MemoryType::GPUShared)
+    in_shared_memory(t.tile, consumer.at(block))
         .bound(t.i, 0, t.row_samples)
         .bound(t.j, 0, t.rows)
         .bound_storage(t.i, t.row_samples + std::max(1, t.lanes / 2))

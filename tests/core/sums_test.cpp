@@ -72,7 +72,7 @@ void check_table(const Trial& trial, bool of_squares) {
     check_sums(out.result(), reference::summed_area_table<Sum>(image, of_squares));
 }
 
-const VariantCheck table_check("table", [](const detail::VariantKey& key, const Trial& trial) {
+const VariantCheck table_check("summed_area_table", [](const detail::VariantKey& key, const Trial& trial) {
     with_type<uint8_t, uint16_t, uint32_t, int32_t, float>(key.input, [&](auto zero) {
         using T = decltype(zero);
         using Narrow =

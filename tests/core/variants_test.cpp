@@ -21,7 +21,8 @@ TEST_CASE("every variant agrees with plain loops", "[variants]") {
             for (int channels = checker->least_channels; channels <= 4; ++channels) {
                 detail::VariantKey key = variant.key;
                 key.channels = channels;
-                if (detail::select_variant(key, variant.backend).name != variant.name) {
+                const detail::Variant* chosen = detail::find_variant(key, variant.backend);
+                if (chosen == nullptr || chosen->name != variant.name) {
                     continue;
                 }
                 ++channel_counts_served;

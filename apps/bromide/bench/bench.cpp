@@ -78,8 +78,9 @@ Result measure(const Case& test, const Device& device, const PeerPlugins& plugin
 
     Result result{test.name(), job.bytes, 0, {}};
     std::vector<std::function<void()>> contenders{job.run};
-    for (const Peer& peer :
-         plugins.peers_for({test.op, device.backend(), host_threads(), job.inputs, job.output})) {
+    const std::vector<Peer> peers =
+        plugins.peers_for({test.op, device.backend(), host_threads(), job.inputs, job.output});
+    for (const Peer& peer : peers) {
         job.spoil();
         peer.run();
         if (peer.deliver) {

@@ -5,8 +5,9 @@
 namespace bromide::halide {
 
 struct TableOptions {
-    /// The samples across a GPU tile, a multiple of 96. A tile has 32 rows, and lives in shared memory.
+    /// A GPU tile, which lives in shared memory: multiples of 96 samples and of 32 rows.
     int tile_width = 96;
+    int tile_height = 32;
 
     /// As in ScanOptions.
     bool stored_in_full = false;
