@@ -28,6 +28,7 @@ add_subdirectory(generators)
 add_subdirectory(runtime)
 add_subdirectory(runtime/io)
 add_subdirectory(apps)
+include(cmake/install.cmake)
 
 if(BROMIDE_BUILD_TESTS)
     enable_testing()

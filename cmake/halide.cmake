@@ -27,7 +27,7 @@ set(where PATHS ${bromide_halide_root} PATH_SUFFIXES lib64 lib NO_DEFAULT_PATH N
 find_library(bromide_halide_library Halide ${where})
 find_library(bromide_halide_generator_main Halide_GenGen ${where})
 
-add_library(bromide_libhalide SHARED IMPORTED)
+add_library(bromide_libhalide SHARED IMPORTED GLOBAL)
 set_target_properties(bromide_libhalide PROPERTIES
     IMPORTED_LOCATION ${bromide_halide_library}
     INTERFACE_INCLUDE_DIRECTORIES ${bromide_halide_include})

@@ -23,15 +23,15 @@ bromide_variants(transfer TYPES uint8 uint16 float32)
 bromide_variants(add TYPES uint8 uint16 uint32 uint64 float32 float64)
 
 # A pixel is moved as its widest equal parts: RGBA uint8 is one uint32.
-bromide_variants(transpose TYPES uint8 uint32 CHANNELS 1 3 any)
-bromide_variants(transpose TYPES uint16 CHANNELS 1 3)
-bromide_variants(transpose TYPES uint64 CHANNELS 1 2 3 4)
+bromide_variants(transpose TYPES uint8 uint16 uint32 CHANNELS 1 3 MODES tiled)
+bromide_variants(transpose TYPES uint64 CHANNELS 1 2 3 4 MODES tiled)
+bromide_variants(transpose TYPES uint8 uint32 MODES gather)
 
 set(sums uint32 uint64 float32 float64)
-bromide_variants(scan TYPES ${sums} MODES y medium longest)
-bromide_variants(scan TYPES ${sums} MODES narrow tiny small BACKENDS cuda opencl)
+bromide_variants(scan TYPES ${sums} MODES y small medium longest)
+bromide_variants(scan TYPES ${sums} MODES narrow tiny BACKENDS cuda opencl)
 bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
 
 bromide_variants(summed_area_table MODES plain squares TYPES
     uint8:uint32 uint8:uint64 uint16:uint64 uint32:uint32 uint32:uint64 int32:uint64 float32:float32 float32:float64)
-bromide_variants(summed_area_table TYPES uint8:uint32 uint8:uint64 CHANNELS 1 3)
+bromide_variants(summed_area_table TYPES uint8:uint32 uint8:uint64 float32:float32 CHANNELS 1 3 BACKENDS cuda opencl)

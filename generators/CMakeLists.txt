@@ -12,6 +12,15 @@ add_library(bromide_blocks_common OBJECT common/block.cpp common/pointwise.cpp c
 bromide_uses_halide(bromide_blocks_common)
 target_precompile_headers(bromide_blocks_common PRIVATE <Halide.h>)
 
+# The Func-level blocks, for people who write Halide.
+add_library(bromide_halide STATIC $<TARGET_OBJECTS:bromide_blocks_common>)
+add_library(bromide::halide ALIAS bromide_halide)
+set_target_properties(bromide_halide PROPERTIES EXPORT_NAME halide LINKER_LANGUAGE CXX)
+target_compile_features(bromide_halide PUBLIC cxx_std_17)
+target_include_directories(bromide_halide
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(bromide_halide PUBLIC $<BUILD_INTERFACE:bromide_libhalide>)
+
 function(bromide_halide_objects target)
     add_library(${target} OBJECT ${ARGN})
     bromide_uses_halide(${target})
@@ -37,6 +46,7 @@ function(bromide_generator folder)
         list(TRANSFORM arg_BLOCKS PREPEND ${folder}/)
         bromide_halide_objects(bromide_blocks_${folder} ${arg_BLOCKS})
         list(APPEND objects bromide_blocks_${folder})
+        target_sources(bromide_halide PRIVATE $<TARGET_OBJECTS:bromide_blocks_${folder}>)
     endif()
     bromide_generator_executable(bromide_generate_${folder} ${objects})
     foreach(generator IN LISTS arg_GENERATORS)

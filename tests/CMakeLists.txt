@@ -29,3 +29,5 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(io)
+add_subdirectory(halide)
+add_subdirectory(programs)

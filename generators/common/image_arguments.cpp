@@ -39,9 +39,9 @@ Func ImageInput::read(const Expr& lead) {
     return as_words_ ? read_words(lead) : read_samples(on_gpu_);
 }
 
-Func ImageInput::read_inside(const Expr& lead) {
+Func ImageInput::read_inside() {
     start_at_origin(buffer_, on_gpu_);
-    return as_words_ ? read_words(lead) : read_samples(false);
+    return as_words_ ? read_words(0) : read_samples(false);
 }
 
 Func ImageInput::read_samples(bool clamped) {

@@ -29,7 +29,7 @@ public:
     Halide::Func read(const Halide::Expr& lead = 0);
 
     /// The same without the clamps, for an algorithm that never reads outside the view.
-    Halide::Func read_inside(const Halide::Expr& lead = 0);
+    Halide::Func read_inside();
 
     /// The stage of `read` that touches memory.
     const Halide::Func& loads() const { return loads_; }

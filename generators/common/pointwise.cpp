@@ -6,7 +6,7 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-void schedule_pointwise_host(const Consumer& consumer, const Target& target, HostLoop loop) {
+LoopLevel schedule_pointwise_host(const Consumer& consumer, const Target& target, HostLoop loop) {
     constexpr int rows_per_task = 16;
     const VarOrRVar step = consumer.loop("step"), lane = consumer.loop("lane");
     const VarOrRVar task = consumer.loop("task"), row = consumer.loop("row");
@@ -14,11 +14,13 @@ void schedule_pointwise_host(const Consumer& consumer, const Target& target, Hos
     Stage stage = consumer.stage();
     stage.split(consumer.y, task, row, rows_per_task, TailStrategy::GuardWithIf).parallel(task);
     if (loop == HostLoop::vectors) {
-        const int lanes = target.natural_vector_size(consumer.func.type());
+        // At least 16, so that a vector lines up with the rows of per-channel numbers in phases.h.
+        const int lanes = std::max(16, target.natural_vector_size(consumer.func.type()));
         stage.split(consumer.x, step, lane, lanes, TailStrategy::GuardWithIf).vectorize(lane);
     } else {
         stage.split(consumer.x, step, lane, channel_period, TailStrategy::GuardWithIf).unroll(lane);
     }
+    return consumer.at(row);
 }
 
 LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads) {

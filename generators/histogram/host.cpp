@@ -10,8 +10,8 @@ namespace {
 /// Each task counts a band of rows into tables of its own, which are then added up.
 struct BandHistogram {
     Var bin{"bin"}, slot{"slot"}, channel{"channel"}, task{"task"};
-    Func partial{"partial"}, total{"total"}, result{"counts"};
-    RDom band, pieces;
+    Func tables{"tables"}, partial{"partial"}, total{"total"}, result{"counts"};
+    RDom band, copies, pieces;
     bool few_bins;
 
     BandHistogram(const HistogramProblem& problem, const Target& target) : few_bins(problem.few_bins()) {
@@ -24,13 +24,17 @@ struct BandHistogram {
         // Twelve tables keep a run of equal samples from waiting on one counter.
         const Expr slots = few_bins ? channel_period : shape.channels;
         const Expr table = few_bins ? band.x % channel_period : channel_of(band.x, shape.channels, target);
-        partial(bin, slot, task) = cast<uint32_t>(0);
-        partial(problem.bin(band.x, y), table, task) += cast<uint32_t>(problem.counted(band.x, y));
+        tables(bin, slot, task) = cast<uint32_t>(0);
+        tables(problem.bin(band.x, y), table, task) += cast<uint32_t>(problem.counted(band.x, y));
 
-        pieces = RDom(0, slots / shape.channels, 0, divide_up(shape.height, rows), "pieces");
-        const Expr copy = unsafe_promise_clamped(pieces.x * shape.channels + channel, 0, slots - 1);
+        copies = RDom(0, slots / shape.channels, "copies");
+        partial(bin, channel, task) = cast<uint32_t>(0);
+        partial(bin, channel, task) +=
+            tables(bin, unsafe_promise_clamped(copies * shape.channels + channel, 0, slots - 1), task);
+
+        pieces = RDom(0, divide_up(shape.height, rows), "pieces");
         total(bin, channel) = cast<uint32_t>(0);
-        total(bin, channel) += partial(bin, copy, pieces.y);
+        total(bin, channel) += partial(bin, channel, pieces);
         result(bin, channel) = cast<uint64_t>(total(bin, channel));
     }
 };
@@ -39,15 +43,19 @@ void schedule_host(BandHistogram h, const Consumer& consumer, const Target& targ
     const int lanes = target.natural_vector_size<uint32_t>();
     const RVar step("step"), lane("lane");
 
-    h.partial.compute_root().parallel(h.task).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
+    h.partial.compute_root().vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
+    h.partial.update()
+        .reorder(h.bin, h.copies)
+        .vectorize(h.bin, lanes, TailStrategy::GuardWithIf)
+        .parallel(h.task);
+
+    // A task's own allocation gives each counter a fixed address.
+    h.tables.compute_at(h.partial, h.task).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
     if (h.few_bins) {
         // The padding keeps one bin's counters from aliasing at multiples of 4 KiB.
-        h.partial.bound_storage(h.bin, 256 + 16);
+        h.tables.bound_storage(h.bin, 256 + 16);
     }
-    h.partial.update()
-        .parallel(h.task)
-        .split(h.band.x, step, lane, channel_period, TailStrategy::GuardWithIf)
-        .unroll(lane);
+    h.tables.update().split(h.band.x, step, lane, channel_period, TailStrategy::GuardWithIf).unroll(lane);
 
     const VarOrRVar chunk = consumer.loop("chunk"), within = consumer.loop("within");
     consumer.stage()
@@ -55,18 +63,16 @@ void schedule_host(BandHistogram h, const Consumer& consumer, const Target& targ
         .reorder({within, consumer.y, chunk})
         .parallel(chunk);
     h.total.compute_at(consumer.at(consumer.y)).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
-    h.total.update()
-        .reorder(h.bin, h.pieces.x, h.pieces.y)
-        .vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
+    h.total.update().reorder(h.bin, h.pieces).vectorize(h.bin, lanes, TailStrategy::GuardWithIf);
 }
 
 }  // namespace
 
 Block host_histogram(const HistogramProblem& problem, const Target& target) {
     const BandHistogram h(problem, target);
-    return {h.result, {h.partial, h.total}, [=](const Consumer& consumer, const std::vector<Func>&) {
-                schedule_host(h, consumer, target);
-            }};
+    return {h.result,
+            {h.tables, h.partial, h.total},
+            [=](const Consumer& consumer, const std::vector<Func>&) { schedule_host(h, consumer, target); }};
 }
 
 }  // namespace bromide::halide

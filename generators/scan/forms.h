@@ -7,7 +7,7 @@
 namespace bromide::halide {
 
 Block host_scan_x(const Halide::Func& values, const Shape& shape, const Halide::Target& target,
-                  RowLength length);
+                  RowLength length, const ScanOptions& options);
 Block host_scan_y(const Halide::Func& values, const Shape& shape, const Halide::Target& target,
                   bool stored_in_full);
 Block gpu_scan_x(const Halide::Func& values, const Shape& shape, const Halide::Target& target,

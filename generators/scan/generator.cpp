@@ -13,6 +13,7 @@ class ScanGenerator : public VariantGenerator<ScanGenerator> {
 public:
     ImageInput input{"input"};
     Input<bool> exclusive{"exclusive"};
+    Input<int> threads{"threads"};
     ImageOutput output{"output"};
 
     void configure() {
@@ -27,13 +28,10 @@ public:
                                                        {"medium", RowLength::medium},
                                                        {"longest", RowLength::longest}};
         const Func samples = input.read_inside();
-        if (mode.value() == "y") {
-            const Shape columns{input.row_samples(), input.height()};
-            output.store(scan_y(samples, columns, get_target(), {exclusive, !on_gpu()}));
-        } else {
-            const Block block = scan_x(samples, shape_of(input), get_target(), lengths.at(mode), {exclusive});
-            block.schedule(output.write(block.result()));
-        }
+        const ScanOptions options{exclusive, !on_gpu(), threads};
+        output.store(mode.value() == "y"
+                         ? scan_y(samples, {input.row_samples(), input.height()}, get_target(), options)
+                         : scan_x(samples, shape_of(input), get_target(), lengths.at(mode), options));
     }
 };
 

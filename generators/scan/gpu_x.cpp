@@ -181,15 +181,25 @@ Block narrow_scan(const Func& values, const Shape& shape) {
     const Var x("x"), y("y");
     RDom back(0, shape.width, "back");
     back.where(back * shape.channels <= x);
-    Func result("scanned");
-    result(x, y) = sum(values(x - back * shape.channels, y));
-    return {result, {}, [](const Consumer& consumer, const std::vector<Func>&) {
-                const VarOrRVar all = consumer.loop("all"), block = consumer.loop("block"),
-                                thread = consumer.loop("thread");
+    Func sums("sums"), result("scanned");
+    sums(x, y) = cast(values.type(), 0);
+    sums(x, y) += values(x - back * shape.channels, y);
+    result(x, y) = sums(x, y);
+    return {result, {sums}, [=](const Consumer& consumer, const std::vector<Func>&) mutable {
+                // A thread takes several rows, to have their loads in flight together.
+                constexpr int rows = 8;
+                const VarOrRVar group = consumer.loop("group"), row = consumer.loop("row"),
+                                all = consumer.loop("all");
+                const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
                 consumer.stage()
-                    .fuse(consumer.x, consumer.y, all)
+                    .split(consumer.y, group, row, rows, TailStrategy::GuardWithIf)
+                    .reorder({row, consumer.x, group})
+                    .fuse(consumer.x, group, all)
                     .gpu_tile(all, block, thread, 256, TailStrategy::GuardWithIf)
+                    .unroll(row)
                     .never_partition_all();
+                sums.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
+                sums.update().reorder(y, back.x).unroll(y);
             }};
 }
 

@@ -11,7 +11,7 @@ Block scan_x(const Func& input, const Shape& shape, const Target& target, RowLen
              const ScanOptions& options) {
     const Func values = Shifted(input, shape, select(options.exclusive, shape.channels, 0), 0).anywhere;
     return target.has_gpu_feature() ? gpu_scan_x(values, shape, target, length)
-                                    : host_scan_x(values, shape, target, length);
+                                    : host_scan_x(values, shape, target, length, options);
 }
 
 Block scan_y(const Func& input, const Shape& shape, const Target& target, const ScanOptions& options) {

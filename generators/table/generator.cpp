@@ -9,27 +9,30 @@ using namespace Halide;
 /// The mode is "plain" or "squares".
 class Table : public VariantGenerator<Table> {
 public:
-    GeneratorParam<int> tile_width{"tile_width", TableOptions().tile_width};
-    GeneratorParam<int> tile_height{"tile_height", TableOptions().tile_height};
     ImageInput input{"input"};
     ImageOutput output{"output"};
 
     void configure() {
-        input.declare(input_type, get_target(), Access::words);
+        input.declare(input_type, get_target());
         output.declare(output_type, get_target());
     }
 
     void generate() {
-        Func samples = input.read_inside(channels());
-        if (mode.value() == "squares") {
-            const Var x("x"), y("y");
-            const Type type = samples.type(), sum = output_type;
-            const Expr wide = cast(type.bits() < sum.bits() ? type.widen() : type, samples(x, y));
-            samples = Func("squares");
-            samples(x, y) = wide * wide;
+        output.store(summed_area_table(summands(input.read_inside()), shape_of(input), output_type,
+                                       get_target(), {!on_gpu()}));
+    }
+
+private:
+    Func summands(const Func& samples) const {
+        if (mode.value() != "squares") {
+            return samples;
         }
-        output.store(summed_area_table(samples, shape_of(input), output_type, get_target(),
-                                       {tile_width, tile_height, !on_gpu()}));
+        const Var x("x"), y("y");
+        const Type type = samples.type(), sum = output_type;
+        const Expr wide = cast(type.bits() < sum.bits() ? type.widen() : type, samples(x, y));
+        Func squares("squares");
+        squares(x, y) = wide * wide;
+        return squares;
     }
 };
 

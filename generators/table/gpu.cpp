@@ -3,183 +3,151 @@
 #include "common/samples.h"
 #include "table/forms.h"
 
+// Four kernels: each tile's totals, their sums down and then across the image, and each tile's table.
+
 namespace bromide::halide {
 
 using namespace Halide;
 
 namespace {
 
-/// Every channel count leaves a tile a multiple of this many pixels.
+/// Every channel count leaves a tile a multiple of this many pixels wide.
 constexpr int pixel_batch = 8;
 
 /// A block has a thread for each column of a tile.
 struct Tiling {
+    static constexpr int width = 96;
+    static constexpr int rows = 32;
     Var i{"i"}, j{"j"}, line{"line"}, tile_x{"tile_x"}, tile_y{"tile_y"};
-    int width, rows;
     Expr channels;
 
     /// A line is one channel of one of a tile's rows.
     Expr lines() const { return rows * channels; }
     Expr batches() const { return width / pixel_batch / channels; }
 
-    Expr in_line(const Expr& which, const Expr& pixel) const {
-        return unsafe_promise_clamped(pixel * channels + which / rows, 0, width - 1);
-    }
-
-    /// Rows an odd number of words long let a warp walk 32 of them without bank conflicts.
-    void keep_tile(Func tile, const LoopLevel& block) const {
-        const int padding = std::max(1, 4 / tile.type().bytes());
-        in_shared_memory(tile, block).bound(i, 0, width).bound(j, 0, rows).bound_storage(i, width + padding);
-    }
-
-    /// For a stage with a value for each line, or each column.
-    void keep_row(Func stage, const LoopLevel& block) const {
-        const Var turn("turn"), thread("thread");
-        in_shared_memory(stage, block)
-            .split(stage.args()[0], turn, thread, width, TailStrategy::GuardWithIf)
-            .reorder(turn, thread)
-            .gpu_threads(thread)
-            .never_partition_all();
+    FuncRef on_line(const Func& tile, const Expr& which, const Expr& pixel) const {
+        return tile(unsafe_promise_clamped(pixel * channels + which / rows, 0, width - 1), which % rows,
+                    tile_x, tile_y);
     }
 };
 
-/// A tile of the input, as `type`. One update serves tiles inside the image, and the other, which pays for
-/// boundary checks, those at its edge.
-struct LoadedTile {
-    Func samples;
-    int lanes;
-    RDom inner, edge;
+/// A tile of running sums down the columns, from `start`.
+struct ColumnSums {
+    Func tile;
+    RDom inner{0, Tiling::rows, "inner"}, edge{0, Tiling::rows, "edge"};
 
-    LoadedTile(const Tiling& t, const Shifted& values, Type type, const std::string& name)
-        : samples(name), lanes(gpu_lanes(type)) {
-        const Expr left = t.tile_x * t.width, top = t.tile_y * t.rows;
-        const Expr covered = values.covers(left, top, t.width, t.rows);
-        samples(t.i, t.j, t.tile_x, t.tile_y) = undef(type);
+    ColumnSums(const Tiling& t, const Shifted& values, const Expr& start, const std::string& name)
+        : tile(name) {
+        const Expr left = t.tile_x * Tiling::width, top = t.tile_y * Tiling::rows;
+        const auto sum_down = [&](const RDom& row, const Func& samples) {
+            tile(t.i, row, t.tile_x, t.tile_y) =
+                select(row == 0, start, tile(t.i, max(row - 1, 0), t.tile_x, t.tile_y)) +
+                cast(start.type(), samples(left + t.i, top + row));
+        };
+        tile(t.i, t.j, t.tile_x, t.tile_y) = undef(start.type());
 
-        inner = RDom(0, lanes, 0, t.rows / lanes, 0, t.width, "inner");
+        // Only tiles at the image's edge pay for boundary checks.
+        const Expr covered = values.covers(left, top, Tiling::width, Tiling::rows);
         inner.where(covered);
-        const Expr column = inner.z % (t.width / lanes) * lanes + inner.x;
-        const Expr row = inner.z / (t.width / lanes) + inner.y * lanes;
-        samples(column, row, t.tile_x, t.tile_y) = cast(type, values.inside(left + column, top + row));
-
-        edge = RDom(0, 8, 0, t.rows / 8, 0, t.width, "edge");
         edge.where(!covered);
-        const Expr edge_row = edge.y * 8 + edge.x;
-        samples(edge.z, edge_row, t.tile_x, t.tile_y) =
-            cast(type, values.anywhere(left + edge.z, top + edge_row));
+        sum_down(inner, values.inside);
+        sum_down(edge, values.anywhere);
     }
 
+    /// An odd row length lets a warp then walk 32 rows without bank conflicts.
     void schedule(const Tiling& t, const LoopLevel& block) {
-        t.keep_tile(samples, block);
-        samples.update(0).allow_race_conditions().unroll(inner.y).gpu_threads(inner.z).never_partition_all();
-        if (lanes > 1) {
-            const RVar half("half"), lane("lane");
-            samples.update(0).split(inner.x, half, lane, lanes / 2).unroll(half).vectorize(lane);
-        }
-        samples.update(1).unroll(edge.x).gpu_threads(edge.z).never_partition_all();
+        const RVar batch("batch"), row("row");
+        in_shared_memory(tile, block)
+            .bound(t.i, 0, Tiling::width)
+            .bound(t.j, 0, Tiling::rows)
+            .bound_storage(t.i, Tiling::width + 1);
+        tile.update(0).reorder(inner, t.i).unroll(inner).gpu_threads(t.i).never_partition_all();
+        tile.update(1)
+            .reorder(edge, t.i)
+            .split(edge, batch, row, 8)
+            .unroll(row)
+            .gpu_threads(t.i)
+            .never_partition_all();
     }
 };
 
 /// The first pass over the input. For each tile, `edges` holds its column totals and then its line totals,
 /// the latter summed down from the tile's top.
 struct TileTotals {
-    LoadedTile tile;
-    Func column_totals{"column_totals"}, along_lines{"along_lines"}, line_totals{"line_totals"};
-    Func line_sums{"line_sums"}, edges{"edges"};
+    ColumnSums columns;
+    Func along_lines{"along_lines"}, line_totals{"line_totals"}, edges{"edges"};
     RDom along;
 
     TileTotals(const Tiling& t, const Shifted& values, Type sum_type)
-        : tile(t, values, values.anywhere.type(), "first_reading"),
+        : columns(t, values, cast(sum_type, 0), "tile_columns"),
           along(0, pixel_batch, 0, t.batches(), "along") {
-        const Expr zero = cast(sum_type, 0);
-        const auto sample = [&](const Expr& i, const Expr& j) {
-            return cast(sum_type, tile.samples(i, j, t.tile_x, t.tile_y));
-        };
-        along_lines(t.line, t.tile_x, t.tile_y) = zero;
+        along_lines(t.line, t.tile_x, t.tile_y) = cast(sum_type, 0);
         along_lines(t.line, t.tile_x, t.tile_y) +=
-            sample(t.in_line(t.line, along.y * pixel_batch + along.x), t.line % t.rows);
+            t.on_line(columns.tile, t.line, along.y * pixel_batch + along.x);
         line_totals(t.line, t.tile_x, t.tile_y) = along_lines(t.line, t.tile_x, t.tile_y);
-
-        Expr column = zero, lines_above = zero;
-        for (int j = 0; j < t.rows; ++j) {
-            column += sample(t.i, j);
-            lines_above += select(j <= t.line % t.rows,
-                                  line_totals(t.line / t.rows * t.rows + j, t.tile_x, t.tile_y), zero);
-        }
-        column_totals(t.i, t.tile_x, t.tile_y) = column;
-        line_sums(t.line, t.tile_x, t.tile_y) = lines_above;
         edges(t.i, t.tile_x, t.tile_y) =
-            select(t.i < t.width, column_totals(min(t.i, t.width - 1), t.tile_x, t.tile_y),
-                   line_sums(max(t.i - t.width, 0), t.tile_x, t.tile_y));
+            select(t.i < Tiling::width,
+                   columns.tile(min(t.i, Tiling::width - 1), Tiling::rows - 1, t.tile_x, t.tile_y),
+                   line_totals(max(t.i - Tiling::width, 0), t.tile_x, t.tile_y));
     }
 
     void schedule(const Tiling& t) {
         const Var block("block"), turn("turn"), thread("thread");
-        edges.compute_root()
-            .split(t.i, turn, thread, t.width, TailStrategy::GuardWithIf)
-            .reorder(turn, thread)
+        const auto share_out = [&](Func& stage, const Var& entry) -> Func& {
+            return stage.split(entry, turn, thread, Tiling::width, TailStrategy::GuardWithIf)
+                .reorder(turn, thread)
+                .gpu_threads(thread)
+                .never_partition_all();
+        };
+        share_out(edges.compute_root(), t.i)
             .fuse(t.tile_x, t.tile_y, block)
             .gpu_blocks(block)
-            .gpu_threads(thread)
-            .never_partition_all();
-        tile.schedule(t, LoopLevel(edges, block));
-        for (const Func& stage : {column_totals, line_totals, line_sums}) {
-            t.keep_row(stage, LoopLevel(edges, block));
-        }
+            .never_partition(block);
+        columns.schedule(t, LoopLevel(edges, block));
+        share_out(in_shared_memory(line_totals, LoopLevel(edges, block)), t.line);
         along_lines.compute_at(line_totals, turn).update().unroll(along.x);
     }
 };
 
 /// The sums above each column of a tile, and then above each of its channels.
 GpuCarries sums_above(const Tiling& t, const Func& edges, const Expr& tiles_down) {
-    const Expr last_line = (t.i - t.width) * t.rows + t.rows - 1;
-    const Expr entry = select(t.i < t.width, t.i, t.width + last_line);
+    const Expr last_line = (t.i - Tiling::width) * Tiling::rows + Tiling::rows - 1;
+    const Expr entry = unsafe_promise_clamped(select(t.i < Tiling::width, t.i, Tiling::width + last_line), 0,
+                                              Tiling::width + t.lines() - 1);
     Func totals("stacked_totals");
-    totals(t.i, t.tile_y, t.tile_x) =
-        edges(unsafe_promise_clamped(entry, 0, t.width + t.lines() - 1), t.tile_x, t.tile_y);
+    totals(t.i, t.tile_y, t.tile_x) = edges(entry, t.tile_x, t.tile_y);
     return {totals, tiles_down, "above"};
 }
 
 /// The table's values just left of each line of a tile.
 GpuCarries sums_to_the_left(const Tiling& t, const Func& edges, const Func& above, const Expr& tiles_across) {
     Func totals("strip_totals");
-    totals(t.line, t.tile_x, t.tile_y) =
-        edges(t.width + t.line, t.tile_x, t.tile_y) + above(t.width + t.line / t.rows, t.tile_y, t.tile_x);
+    totals(t.line, t.tile_x, t.tile_y) = edges(Tiling::width + t.line, t.tile_x, t.tile_y) +
+                                         above(Tiling::width + t.line / Tiling::rows, t.tile_y, t.tile_x);
     return {totals, tiles_across, "left"};
 }
 
 /// The second pass: each tile is summed down and then across, from the sums that reach it.
 struct TilePass {
-    /// Small samples arrive in a tile of their own, whole words at a time. Others are summed in place.
-    bool in_place;
-    LoadedTile loaded;
-    Func tile{"tile"}, result{"table"};
-    RDom down, across;
+    ColumnSums columns;
+    Func result{"table"};
+    RDom across;
 
     TilePass(const Tiling& t, const Shifted& values, const Func& above, const Func& left)
-        : in_place(gpu_lanes(values.anywhere.type()) == 1),
-          loaded(t, values, in_place ? above.type() : values.anywhere.type(), "second_reading"),
-          down(0, t.rows, "down"),
-          across({{0, pixel_batch}, {0, t.batches()}, {0, divide_up(t.lines(), t.width)}, {0, t.width}},
+        : columns(t, values, above(t.i, t.tile_y, t.tile_x), "tile"),
+          across({{0, pixel_batch},
+                  {0, t.batches()},
+                  {0, divide_up(t.lines(), Tiling::width)},
+                  {0, Tiling::width}},
                  "across") {
-        if (in_place) {
-            tile = loaded.samples;
-        } else {
-            tile(t.i, t.j, t.tile_x, t.tile_y) = undef(above.type());
-        }
-        const auto cell = [&](const Expr& i, const Expr& j) { return tile(i, j, t.tile_x, t.tile_y); };
-        cell(t.i, down) = select(down == 0, above(t.i, t.tile_y, t.tile_x), cell(t.i, max(down - 1, 0))) +
-                          cast(above.type(), loaded.samples(t.i, down, t.tile_x, t.tile_y));
-
-        const Expr any_line = across.z * t.width + across.w;
-        across.where(any_line < t.lines());
-        const Expr line = unsafe_promise_clamped(any_line, 0, t.lines() - 1);
-        const Expr pixel = across.y * pixel_batch + across.x, row = any_line % t.rows;
-        cell(t.in_line(line, pixel), row) +=
-            select(pixel == 0, left(line, t.tile_x, t.tile_y), cell(t.in_line(line, max(pixel - 1, 0)), row));
+        const Func& tile = columns.tile;
+        const Expr line = across.z * Tiling::width + across.w, pixel = across.y * pixel_batch + across.x;
+        across.where(line < t.lines());
+        const Expr start = left(unsafe_promise_clamped(line, 0, t.lines() - 1), t.tile_x, t.tile_y);
+        t.on_line(tile, line, pixel) += select(pixel == 0, start, t.on_line(tile, line, max(pixel - 1, 0)));
 
         const Var x("x"), y("y");
-        result(x, y) = tile(x % t.width, y % t.rows, x / t.width, y / t.rows);
+        result(x, y) = tile(x % Tiling::width, y % Tiling::rows, x / Tiling::width, y / Tiling::rows);
     }
 
     void schedule(const Tiling& t, const Consumer& consumer) {
@@ -187,8 +155,8 @@ struct TilePass {
                         block = consumer.loop("block");
         const VarOrRVar column = consumer.loop("column"), row = consumer.loop("row");
         consumer.stage()
-            .split(consumer.x, tile_x, column, t.width, TailStrategy::GuardWithIf)
-            .split(consumer.y, tile_y, row, t.rows, TailStrategy::GuardWithIf)
+            .split(consumer.x, tile_x, column, Tiling::width, TailStrategy::GuardWithIf)
+            .split(consumer.y, tile_y, row, Tiling::rows, TailStrategy::GuardWithIf)
             .reorder({row, column, tile_x, tile_y})
             .fuse(tile_x, tile_y, block)
             .gpu_blocks(block)
@@ -196,13 +164,8 @@ struct TilePass {
             .unroll(row)
             .never_partition_all();
 
-        loaded.schedule(t, consumer.at(block));
-        if (!in_place) {
-            t.keep_tile(tile, consumer.at(block));
-        }
-        const int last = tile.num_update_definitions() - 1;
-        tile.update(last - 1).reorder(down, t.i).unroll(down).gpu_threads(t.i).never_partition_all();
-        tile.update(last)
+        columns.schedule(t, consumer.at(block));
+        columns.tile.update(2)
             .allow_race_conditions()
             .unroll(across.x)
             .gpu_threads(across.w)
@@ -212,26 +175,25 @@ struct TilePass {
 
 }  // namespace
 
-Block gpu_table(const Shifted& values, const Shape& shape, Type sum_type, const TableOptions& options) {
+Block gpu_table(const Shifted& values, const Shape& shape, Type sum_type) {
     Tiling t;
-    t.width = options.tile_width;
-    t.rows = options.tile_height;
     t.channels = shape.channels;
 
     TileTotals totals(t, values, sum_type);
-    GpuCarries above = sums_above(t, totals.edges, divide_up(shape.height, t.rows));
+    GpuCarries above = sums_above(t, totals.edges, divide_up(shape.height, Tiling::rows));
     GpuCarries left =
-        sums_to_the_left(t, totals.edges, above.before, divide_up(shape.row_samples(), t.width));
+        sums_to_the_left(t, totals.edges, above.before, divide_up(shape.row_samples(), Tiling::width));
     TilePass pass(t, values, above.before, left.before);
 
-    return {pass.result,
-            {totals.column_totals, totals.line_sums, totals.edges, above.before, left.before, pass.tile},
-            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                totals.schedule(t);
-                above.schedule();
-                left.schedule();
-                pass.schedule(t, consumer);
-            }};
+    return {
+        pass.result,
+        {totals.columns.tile, totals.line_totals, totals.edges, above.before, left.before, pass.columns.tile},
+        [=](const Consumer& consumer, const std::vector<Func>&) mutable {
+            totals.schedule(t);
+            above.schedule();
+            left.schedule();
+            pass.schedule(t, consumer);
+        }};
 }
 
 }  // namespace bromide::halide

@@ -8,49 +8,146 @@ using namespace Halide;
 
 namespace {
 
-/// The running sums of each row of `values`, in `type`.
-struct RowSums {
-    Var x{"x"}, y{"y"};
-    Func sums;
-    RDom walk;
+/// A running sum is the one this many pixels back plus the sum of the pixels between, so it can be
+/// taken a vector at a time, with no shuffles.
+constexpr int reach = 16;
 
-    RowSums(const Func& values, const Shape& shape, Type type, const std::string& name) : sums(name) {
-        const RDom before(-max_channels, max_channels, "before");
-        walk = RDom(0, shape.row_samples(), "walk");
-        sums(x, y) = undef(type);
-        sums(before, y) = cast(type, 0);
-        sums(walk, y) = sums(walk - shape.channels, y) + cast(type, values(walk, y));
+/// sums(x, y) is the sum of the `reach` pixels that end at x, taken as four groups of four.
+struct Windows {
+    Var x{"x"}, y{"y"};
+    Func fours, sums;
+
+    Windows(const Func& values, const Expr& channels, Type sum_type, const std::string& name) : fours(name) {
+        const Type type = values.type().bytes() * 2 < sum_type.bytes() && !sum_type.is_float()
+                              ? values.type().widen()
+                              : sum_type;
+        const auto add_four = [&](const Func& from, int step) {
+            const auto back = [&](int k) { return cast(type, from(x - k * step * channels, y)); };
+            return (back(0) + back(1)) + (back(2) + back(3));
+        };
+        fours(x, y) = add_four(values, 1);
+        sums(x, y) = add_four(fours, 4);
     }
 
-    void schedule(const LoopLevel& row) {
-        const RVar step("step"), lane("lane");
-        sums.compute_at(row).update(0).unscheduled();
-        sums.update(1).split(walk.x, step, lane, channel_period).unroll(lane);
+    void schedule(const LoopLevel& row, const Target& target) {
+        fours.compute_at(row).vectorize(x, target.natural_vector_size(fours.type()));
     }
 };
 
-}  // namespace
+/// The running sums of each row of `values`, which is zero left of the image.
+struct RowSums {
+    Var x{"x"}, y{"y"};
+    Windows windows;
+    Func sums;
+    RDom walk;
 
-/// A first pass sums columns down to each band. Then each band adds every row's running sums to the row
-/// above.
-Block host_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
-                 const TableOptions& options) {
+    RowSums(const Func& values, const Shape& shape, Type sum_type, const std::string& name)
+        : windows(values, shape.channels, sum_type, name + "_fours"), sums(name) {
+        const Type type = carry_type(sum_type);
+        const RDom margin(-reach * max_channels, reach * max_channels, "margin");
+        walk = RDom(0, reach, 0, divide_up(shape.row_samples(), reach), "walk");
+        const Expr at = walk.y * reach + walk.x;
+        sums(x, y) = undef(type);
+        sums(margin, y) = cast(type, 0);
+        sums(at, y) = sums(at - reach * shape.channels, y) + cast(type, windows.sums(at, y));
+    }
+
+    void schedule(const LoopLevel& row, const Target& target) {
+        sums.compute_at(row).update(0).vectorize(sums.rvars(0)[0], reach);
+        sums.update(1).allow_race_conditions().vectorize(walk.x);
+        windows.schedule(row, target);
+    }
+};
+
+/// The table's row at the top of each band.
+struct FirstRows {
+    BandTops columns;
+    RowSums rows;
+
+    FirstRows(const Shifted& values, const Shape& shape, Type sum_type)
+        : columns(values.anywhere, shape.height, sum_type),
+          rows(Shifted(columns.tops,
+                       {shape.width, divide_up(shape.height, BandTops::band_rows), shape.channels}, 0, 0)
+                   .anywhere,
+               shape, carry_type(sum_type), "first_rows") {}
+
+    void schedule(const LoopLevel& row, const Target& target) {
+        columns.schedule(target);
+        rows.schedule(row, target);
+    }
+};
+
+/// Each row's running sums are added to the row above.
+Block table_from_row_sums(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
+                          bool stored_in_full) {
     const Var x("x"), y("y");
-    BandTops tops(values.anywhere, shape.height, sum_type);
-    RowSums top_sums(tops.tops, shape, carry_type(sum_type), "top_sums");
-    RowSums row_sums(values.anywhere, shape, carry_type(sum_type), "row_sums");
+    FirstRows first(values, shape, sum_type);
+    RowSums row_sums(values.anywhere, shape, sum_type, "row_sums");
     Func steps("steps");
     steps(x, y) = cast(sum_type, row_sums.sums(x, y));
-    BandWalk walk(top_sums.sums, steps, shape.height, options.stored_in_full);
+    BandWalk walk(first.rows.sums, steps, shape.height, stored_in_full);
 
     return {walk.result,
-            {tops.band_totals, tops.tops, top_sums.sums, row_sums.sums, walk.sums},
+            {first.columns.band_totals, first.columns.tops, first.rows.sums, row_sums.sums, walk.sums},
             [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                tops.schedule(target);
                 const BandWalk::Loops loops = walk.schedule(consumer, target);
-                top_sums.schedule(loops.first_row);
-                row_sums.schedule(loops.later_row);
+                first.schedule(loops.first_row, target);
+                row_sums.schedule(loops.later_row, target);
             }};
+}
+
+/// Integers cancel exactly, so a row's running sum can be read back from the table. With no pass of its
+/// own for that, the arithmetic hides behind the table's stores.
+Block self_carrying_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target) {
+    const Var x("x"), y("y");
+    FirstRows first(values, shape, sum_type);
+    Windows windows(values.anywhere, shape.channels, sum_type, "fours");
+
+    constexpr int band_rows = BandTops::band_rows;
+    const Expr bands = divide_up(shape.height, band_rows), back = reach * shape.channels;
+    const RDom starts(0, bands, "starts");
+    RDom walk(0, shape.row_samples(), 1, band_rows - 1, 0, bands, "walk");
+    walk.where(walk.z * band_rows + walk.y < shape.height);
+
+    Func table("table");
+    const auto cell = [&](const Expr& column, const Expr& row) {
+        return table(column, unsafe_promise_clamped(row, 0, shape.height - 1));
+    };
+    const Expr row = walk.z * band_rows + walk.y, earlier = max(likely(walk.x - back), 0);
+    table(x, y) = undef(sum_type);
+    cell(x, starts * band_rows) = first.rows.sums(x, starts);
+    cell(walk.x, row) =
+        cell(walk.x, row - 1) + cast(sum_type, windows.sums(walk.x, row)) +
+        select(walk.x < back, cast(sum_type, 0), likely(cell(earlier, row) - cell(earlier, row - 1)));
+
+    return {table,
+            {first.columns.band_totals, first.columns.tops, first.rows.sums, windows.fours},
+            [=](const Consumer&, const std::vector<Func>&) mutable {
+                const RVar step("step"), lane("lane");
+                table.compute_root()
+                    .update(0)
+                    .allow_race_conditions()
+                    .reorder(x, starts.x)
+                    .parallel(starts.x)
+                    .vectorize(x, reach, TailStrategy::GuardWithIf);
+                table.update(1)
+                    .allow_race_conditions()
+                    .split(walk.x, step, lane, reach)
+                    .vectorize(lane)
+                    .parallel(walk.z);
+                first.schedule(LoopLevel(table, starts.x), target);
+                windows.schedule(LoopLevel(table, walk.y), target);
+            }};
+}
+
+}  // namespace
+
+/// A first pass sums the columns down to each band of rows, and then the bands are independent.
+Block host_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
+                 const TableOptions& options) {
+    return options.stored_in_full && !sum_type.is_float()
+               ? self_carrying_table(values, shape, sum_type, target)
+               : table_from_row_sums(values, shape, sum_type, target, options.stored_in_full);
 }
 
 }  // namespace bromide::halide

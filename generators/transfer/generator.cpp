@@ -27,7 +27,7 @@ public:
         const Curves curves{rows, table.row_samples(), per_sample(rows, max_channels),
                             per_sample(rows, max_channels + 1), per_sample(rows, max_channels + 2)};
         const Block block = samples.type().is_float() ? transfer(samples, curves, channels(), get_target())
-                                                      : lookup(samples, rows, channels(), get_target());
+                                                      : lookup(samples, rows, shape_of(input), get_target());
         block.schedule(output.write(block.result()), {input.loads()});
     }
 };

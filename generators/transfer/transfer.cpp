@@ -14,14 +14,22 @@ struct Lookup {
     Func entries{"entries"}, result{"looked_up"};
     bool byte_table;
 
-    Lookup(const Func& input, const Func& table, const Expr& channels, const Target& target)
+    Lookup(const Func& input, const Func& table, const Shape& shape, const Target& target)
         : byte_table(input.type().bits() == 8) {
         const Var x("x"), y("y");
+        const Expr& channels = shape.channels;
         if (byte_table && !target.has_gpu_feature()) {
-            // With a copy of its channel's table for each position in the period, every address is a
-            // constant.
-            entries(level, slot) = table(level, channel_of(slot, channels, target));
-            result(x, y) = entries(cast<int>(input(x, y)), x % channel_period);
+            // Stores are the limit, so four results make one word. Each position in the period has its own
+            // table, already shifted to its place in the word, at a constant address.
+            const Expr shift = cast<uint32_t>(slot % 4 * 8);
+            entries(level, slot) = cast<uint32_t>(table(level, channel_of(slot, channels, target))) << shift;
+            Expr word = cast<uint32_t>(0);
+            for (int k = 0; k < 4; ++k) {
+                const Expr at = x / 4 * 4 + k;
+                word = word | entries(cast<int>(input(min(likely(at), shape.row_samples() - 1), y)),
+                                      at % channel_period);
+            }
+            result(x, y) = cast<uint8_t>(word >> cast<uint32_t>(x % 4 * 8));
         } else {
             entries(level, slot) = table(level, slot);
             result(x, y) = entries(cast<int>(input(x, y)), channel_of(x, channels, target));
@@ -55,8 +63,8 @@ void schedule_lookup_gpu(Lookup l, const Consumer& consumer, const std::vector<F
 
 }  // namespace
 
-Block lookup(const Func& input, const Func& table, const Expr& channels, const Target& target) {
-    const Lookup l(input, table, channels, target);
+Block lookup(const Func& input, const Func& table, const Shape& shape, const Target& target) {
+    const Lookup l(input, table, shape, target);
     return {l.result, {l.entries}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
                 target.has_gpu_feature() ? schedule_lookup_gpu(l, consumer, loads)
                                          : schedule_lookup_host(l, consumer, target);
@@ -84,7 +92,14 @@ Block transfer(const Func& input, const Curves& curves, const Expr& channels, co
         reinterpret<float>(select(passes, reinterpret<uint32_t>(sample), reinterpret<uint32_t>(blended)));
 
     return {result, {position}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
-                schedule_pointwise(consumer, loads, target);
+                if (target.has_gpu_feature()) {
+                    schedule_pointwise_gpu(consumer, loads);
+                    return;
+                }
+                // Inline, the position would be worked out again, as a scalar, for each lane of each lookup.
+                Func(position)
+                    .compute_at(schedule_pointwise_host(consumer, target, HostLoop::vectors))
+                    .vectorize(x, 16, TailStrategy::GuardWithIf);
             }};
 }
 

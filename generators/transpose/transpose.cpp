@@ -17,18 +17,48 @@ Func transposed(const Func& input, const Expr& channels) {
     return result;
 }
 
-/// Tiles keep the input's cache lines in L1 until all of their pixels have been used.
-void schedule_host(const Consumer& consumer, int channels, int pixel_bytes) {
-    const int pixels = std::max(16, 64 / pixel_bytes);
+/// The result's rows and pixels in a tile: whole cache lines of the input, and runs of the result long
+/// enough for the prefetcher.
+constexpr int host_tile_rows = 64;
+constexpr int host_tile_pixels = 256;
+
+/// Sample by sample.
+void schedule_gather(const Consumer& consumer, int channels) {
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const VarOrRVar step = consumer.loop("step"), lane = consumer.loop("lane"), row = consumer.loop("row");
     consumer.stage()
         .split(consumer.x, step, lane, 8 * channels, TailStrategy::GuardWithIf)
-        .split(step, across, step, 8, TailStrategy::GuardWithIf)
-        .split(consumer.y, down, row, pixels, TailStrategy::GuardWithIf)
+        .split(step, across, step, host_tile_pixels / 16, TailStrategy::GuardWithIf)
+        .split(consumer.y, down, row, host_tile_rows, TailStrategy::GuardWithIf)
         .reorder({lane, step, row, across, down})
         .unroll(lane)
         .parallel(down);
+}
+
+/// One channel, in squares that are loaded as vectors and turned in registers.
+Block register_transpose(const Func& input) {
+    const Var x("x"), y("y");
+    Func loaded("loaded"), turned("turned"), result("transposed");
+    loaded(x, y) = input(x, y);
+    turned(x, y) = loaded(x, y);
+    result(x, y) = turned(y, x);
+
+    const int side = input.type().bytes() == 1 ? 16 : input.type().bytes() == 8 ? 4 : 8;
+    return {result, {loaded, turned}, [=](const Consumer& consumer, const std::vector<Func>&) mutable {
+                const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
+                const VarOrRVar square_x = consumer.loop("square_x"), square_y = consumer.loop("square_y");
+                const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+                consumer.stage()
+                    .tile(consumer.x, consumer.y, square_x, square_y, lane, row, side, side,
+                          TailStrategy::ShiftInwards)
+                    .tile(square_x, square_y, across, down, square_x, square_y, host_tile_pixels / side,
+                          host_tile_rows / side, TailStrategy::GuardWithIf)
+                    .vectorize(lane)
+                    .unroll(row)
+                    .parallel(down);
+                loaded.compute_at(consumer.at(square_x)).vectorize(x).unroll(y);
+                turned.compute_at(consumer.at(square_x)).reorder_storage(y, x).vectorize(x).unroll(y);
+            }};
 }
 
 /// A block reads a tile along the input's rows into shared memory, and writes it along the result's.
@@ -109,9 +139,11 @@ Block transpose(const Func& input, int channels, const Target& target, const Tra
                     schedule_gpu(t, consumer);
                 }};
     }
-    const int pixel_bytes = input.type().bytes() * channels;
+    if (channels == 1) {
+        return register_transpose(input);
+    }
     return {transposed(input, channels), {}, [=](const Consumer& consumer, const std::vector<Func>&) {
-                schedule_host(consumer, channels, pixel_bytes);
+                schedule_gather(consumer, channels);
             }};
 }
 
@@ -120,7 +152,7 @@ Block transpose_any(const Func& input, const Expr& channels, const Target& targe
                 if (target.has_gpu_feature()) {
                     schedule_pointwise_gpu(consumer, {});
                 } else {
-                    schedule_host(consumer, 1, 4);
+                    schedule_gather(consumer, 1);
                 }
             }};
 }

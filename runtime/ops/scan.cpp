@@ -11,7 +11,8 @@ namespace {
 std::string_view row_mode(const RawView& image) {
     const std::size_t samples = image.row_samples();
     if (image.device.backend() == Backend::host) {
-        return samples > 100'000 ? "longest" : "medium";
+        const bool rows_fill_threads = samples <= 100'000 || image.height >= 4 * host_threads();
+        return samples <= 720 ? "small" : rows_fill_threads ? "medium" : "longest";
     }
     if (image.width <= 32) {
         return "narrow";
@@ -44,6 +45,7 @@ void scan(const RawView& image, SampleType type, Axis axis, Scan kind, const Raw
     PipelineCall({op, bits, bits, image.channels, axis == Axis::y ? "y" : row_mode(image)}, image.device)
         .input(image)
         .scalar(kind == Scan::exclusive)
+        .scalar(host_threads())
         .output(out)
         .run();
 }

@@ -21,3 +21,9 @@ endforeach()
 add_test(NAME misuse_does_not_compile
     COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
             -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cmake)
+
+bromide_add_test(opencv_agreement opencv_test.cpp)
+if(TARGET bromide_opencv)
+    target_link_libraries(opencv_agreement PRIVATE bromide_opencv)
+    target_compile_definitions(opencv_agreement PRIVATE BROMIDE_HAVE_OPENCV)
+endif()

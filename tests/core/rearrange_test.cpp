@@ -24,8 +24,8 @@ const VariantCheck add_check("add", [](const detail::VariantKey& key, const Tria
 });
 
 const VariantCheck transpose_check("transpose", [](const detail::VariantKey& key, Trial trial) {
-    // Even counts are moved in wider parts, so only five channels reach a variant for any count.
-    trial.channels += key.input != SampleType::uint64 && trial.channels == 4 ? 1 : 0;
+    // An odd count of five or more has no tiled variant, and cannot move as wider parts.
+    trial.channels = key.mode == "gather" ? 3 + 2 * trial.channels : trial.channels;
     with_type<uint8_t, uint16_t, uint32_t, uint64_t>(key.input, [&](auto zero) {
         using T = decltype(zero);
         const Image<T> image = trial.noise<T>();

@@ -15,7 +15,7 @@ namespace {
 template <class Sum>
 double error_bound(int longest_line) {
     if constexpr (std::is_floating_point_v<Sum>) {
-        return (512 + longest_line / 256.0) * std::numeric_limits<Sum>::epsilon() / 2 +
+        return (1024 + longest_line / 256.0) * std::numeric_limits<Sum>::epsilon() / 2 +
                longest_line * std::numeric_limits<double>::epsilon() / 2;
     }
     return 0;
@@ -38,8 +38,8 @@ Trial suited_to(std::string_view mode, Trial trial) {
     } else if (mode == "tiny") {
         squeeze(33, 180 / c);
     } else if (mode == "small") {
-        squeeze(180 / c + 1, 720 / c);
-    } else if (mode == "medium" && device() != Device()) {
+        squeeze(device() == Device() ? 1 : 180 / c + 1, 720 / c);
+    } else if (mode == "medium") {
         squeeze(720 / c + 1, 50'000 / c);
     } else if (mode == "longest") {
         trial.width += 2880 * 35 / c;

@@ -4,8 +4,7 @@
 
 namespace bromide::halide {
 
-/// How long the rows are that an x scan is made for. Every form is correct for rows up to its limit, and
-/// on the host only `longest` differs from the rest.
+/// How long the rows are that an x scan is made for. Every form is correct for rows up to its limit.
 enum class RowLength {
     narrow,   ///< Any length, at a cost that grows with its square: for up to about 48 pixels.
     tiny,     ///< Up to 180 samples.
@@ -21,6 +20,9 @@ struct ScanOptions {
     /// On the host: `result` will be stored in full, so let it carry its own running sums. It is faster, but
     /// then the block cannot be fused into a consumer.
     bool stored_in_full = false;
+
+    /// On the host, with `stored_in_full`: how many pieces a `longest` row of integers is cut into.
+    Halide::Expr threads = 8;
 };
 
 // Running sums of each line and channel, in the input's type. Use unsigned integers, since Halide leaves

@@ -5,10 +5,6 @@
 namespace bromide::halide {
 
 struct TableOptions {
-    /// A GPU tile, which lives in shared memory: multiples of 96 samples and of 32 rows.
-    int tile_width = 96;
-    int tile_height = 32;
-
     /// As in ScanOptions.
     bool stored_in_full = false;
 };

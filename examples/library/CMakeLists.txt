@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(bromide_library_example LANGUAGES CXX)
+
+find_package(bromide REQUIRED COMPONENTS io)
+
+add_executable(match_photo main.cpp)
+target_link_libraries(match_photo PRIVATE bromide::bromide bromide::io)

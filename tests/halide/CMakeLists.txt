@@ -1,0 +1,6 @@
+bromide_test_executable(block_tests blocks_test.cpp LIBRARIES bromide::halide)
+target_compile_options(block_tests PRIVATE -O0)
+foreach(backend host opencl cuda)
+    add_test(NAME block_tests:${backend} COMMAND block_tests)
+    set_tests_properties(block_tests:${backend} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT BROMIDE_TEST_DEVICE=${backend})
+endforeach()

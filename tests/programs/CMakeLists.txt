@@ -1,0 +1,49 @@
+# Tests that run whole programs, and build the examples against an installed copy.
+
+add_test(NAME bromide_command
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:bromide_command>)
+
+foreach(device host cuda opencl)
+    add_test(NAME vector_add:${device} COMMAND vector_add ${device})
+    set_tests_properties(vector_add:${device} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot open ${device}")
+endforeach()
+
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
+
+function(build_example name)
+    add_test(NAME example:${name}:build
+        COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${PROJECT_SOURCE_DIR}/examples/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}
+                --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_PREFIX_PATH=${prefix} ${ARGN})
+    set_tests_properties(example:${name}:build PROPERTIES FIXTURES_REQUIRED installed FIXTURES_SETUP example_${name})
+endfunction()
+
+function(run_example name test program)
+    add_test(NAME example:${name}:${test} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/${name}/${program} ${ARGN})
+    set_tests_properties(example:${name}:${test} PROPERTIES FIXTURES_REQUIRED example_${name})
+endfunction()
+
+# It is told nothing of Halide.
+build_example(library)
+set(pictures ${PROJECT_SOURCE_DIR}/docs/pictures)
+run_example(library run match_photo ${pictures}/source.png ${pictures}/reference.png matched.jpg)
+
+build_example(halide_generator -DBROMIDE_HALIDE_ROOT=${bromide_halide_root})
+run_example(halide_generator host check_host)
+foreach(gpu opencl cuda)
+    string(REPLACE cuda cuda-cuda_capability_70 features ${gpu})
+    add_test(NAME example:halide_generator:${gpu}
+        COMMAND sh -c "$<TARGET_FILE:vector_add> ${gpu} && ${CMAKE_CURRENT_BINARY_DIR}/halide_generator/check_host-${features}")
+    set_tests_properties(example:halide_generator:${gpu} PROPERTIES
+        FIXTURES_REQUIRED example_halide_generator SKIP_REGULAR_EXPRESSION "cannot open ${gpu}")
+endforeach()
+
+# The examples' sources, so that warnings and clang-tidy reach them.
+add_library(bromide_example_sources OBJECT
+    ${PROJECT_SOURCE_DIR}/examples/library/main.cpp
+    ${PROJECT_SOURCE_DIR}/examples/halide_generator/generator.cpp
+    ${PROJECT_SOURCE_DIR}/examples/halide_generator/main.cpp)
+target_link_libraries(bromide_example_sources PRIVATE bromide::halide)
+target_compile_options(bromide_example_sources PRIVATE -O0)
+bromide_warnings(bromide_example_sources)
