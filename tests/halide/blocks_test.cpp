@@ -46,7 +46,7 @@ template <class T>
 Func func_of(Image<T>& image, bool with_edges = false) {
     Halide::Buffer<T> buffer = buffer_of(image);
     buffer.set_host_dirty();
-    return with_edges ? Halide::BoundaryConditions::repeat_edge(buffer) : Halide::lambda(buffer);
+    return with_edges ? Halide::BoundaryConditions::repeat_edge(buffer) : Func(buffer);
 }
 
 template <class T>
