@@ -53,7 +53,7 @@ public:
 class SolverPass : public VariantGenerator<SolverPass> {
 public:
     PlaneInput scalars{"scalars"};
-    PlaneInput falling{"falling"}, mixed{"mixed"}, rising{"rising"};
+    PlaneInput falling{"falling"}, mixed{"mixed"}, rising{"rising"};  ///< The weights of a cell's diagonals.
     PlaneInput v{"v"}, p{"p"}, q{"q"}, last_p{"last_p"};
     PlaneOutput vectors{"vectors", 3};
     PlaneOutput dots{"dots"};
@@ -70,6 +70,12 @@ public:
         Func next("next");
         next(x, y) = {product(x, y)[1], direction(x, y)[0], product(x, y)[0]};
         const Func stage = vectors.write(next);
+        tie_shapes(stage);
+        on_gpu() ? sum_and_schedule_gpu(stage) : sum_and_schedule_host(stage);
+    }
+
+private:
+    void tie_shapes(const Func& stage) {
         // Planes of one size have one stride, and saying so spares the GPU most of its index arithmetic.
         for (PlaneInput* vector : {&p, &q, &last_p}) {
             vector->dim(1).set_stride(v.dim(1).stride());
@@ -82,10 +88,8 @@ public:
         }
         // Tiles are counted from the inputs' size.
         stage.output_buffers()[0].dim(0).set_extent(v.width()).dim(1).set_extent(v.height());
-        on_gpu() ? sum_and_schedule_gpu(stage) : sum_and_schedule_host(stage);
     }
 
-private:
     /// Beyond the image a vector may have any finite value, since the weights that meet it are 0.
     Expr near(PlaneInput& vector, const Expr& column, const Expr& row) {
         return inside(vector)(clamp(likely(column), 0, v.width() - 1), clamp(row, 0, v.height() - 1));
@@ -151,12 +155,12 @@ private:
     void sum_and_schedule_gpu(Func stage) {
         constexpr int width = solver::gpu_tile_width, height = solver::gpu_tile_height;
         constexpr int threads = 256, groups = threads / width, rows = height / groups, folds = 16;
-        const Var across("across"), down("down"), block("block"), thread("thread");
+        const Var across("across"), down("down"), layer("layer"), thread("thread");
         const Var column("column"), group("group"), row("row"), dot("dot");
 
         const RDom taken(0, rows, "taken");
-        const Expr at_x = across * width + thread % width,
-                   at_y = down * height + thread / width * rows + taken;
+        const Expr at_x = across * width + thread % width;
+        const Expr at_y = down * height + thread / width * rows + taken;
         Func running("running"), partial("partial"), folded("folded"), totals("totals");
         running(thread, across, down) = Tuple(std::vector<Expr>(dot_count, 0.0F));
         accumulate(running(thread, across, down), at_x, at_y, at_x < v.width() && at_y < v.height());
@@ -170,7 +174,6 @@ private:
         tile_dots.output_buffers()[0].dim(0).set_extent(divide_up(v.width(), width) * dot_count);
         tile_dots.output_buffers()[0].dim(1).set_extent(divide_up(v.height(), height));
 
-        // One block index, because CUDA limits the second to 65535.
         stage.tile(x, y, across, down, column, row, width, height, TailStrategy::GuardWithIf)
             .split(row, group, row, rows)
             .reorder(row, column, group)
@@ -178,12 +181,17 @@ private:
             .unroll(row);
         tile_dots.tile(x, y, across, down, thread, row, dot_count, 1, TailStrategy::RoundUp)
             .reorder(row, thread);
+        // CUDA limits the second block index to 65535. Fusing it with the first would make Halide take a
+        // whole row of tiles for a block's bounds, so the rest goes to the third.
+        const Expr tiles_down = divide_up(v.height(), height);
+        const Expr per_layer = divide_up(tiles_down, divide_up(tiles_down, 65535));
         for (Func output : {stage, tile_dots}) {
-            output.fuse(across, down, block).gpu_blocks(block).gpu_threads(thread).never_partition_all();
+            output.split(down, layer, down, per_layer, TailStrategy::GuardWithIf);
+            output.gpu_blocks(across, down, layer).gpu_threads(thread).never_partition_all();
         }
-        tile_dots.compute_with(stage, block);
+        tile_dots.compute_with(stage, across);
 
-        const LoopLevel tile(stage, block);
+        const LoopLevel tile(stage, across);
         direction.compute_at(tile)
             .bound_extent(x, width + 2)
             .bound_extent(y, height + 2)

@@ -8,7 +8,7 @@
 #include <optional>
 
 // Structure-oriented smoothing, for uint8, uint16 and float images of 1 to 4 channels. docs/smoothing.md has
-// the formulas. Every op here waits for its device, refuses NaN and infinities, and may write over its
+// the formulas. Every op here refuses NaN and infinities, and may write over its
 // input. Integer results are rounded and clamped. After an exception the output is unchanged.
 
 namespace bromide {
