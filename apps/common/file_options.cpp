@@ -1,0 +1,31 @@
+#include "common/file_options.h"
+
+#include <bromide/error.h>
+
+namespace bromide::app {
+
+void add_file_options(CLI::App& command, std::string& output, LoadOptions& loading, SaveOptions& saving) {
+    command.add_option("-o,--output", output, "The .png or .jpg to write")
+        ->type_name("FILE")
+        ->required()
+        ->check([](const std::string& name) {
+            return output_format(name) ? "" : "'" + name + "' must end in .png, .jpg or .jpeg";
+        });
+    command.add_option("--quality", saving.quality, "JPEG quality, 1 to 100")
+        ->type_name("N")
+        ->capture_default_str()
+        ->check(CLI::Range(1, 100).description(""));
+    command.add_option("--max-pixels", loading.max_pixels, "Refuse an input with more pixels")
+        ->type_name("N")
+        ->capture_default_str()
+        ->check(CLI::Range(int64_t{1}, std::numeric_limits<int64_t>::max()).description(""));
+}
+
+void refuse_to_overwrite(const std::string& input, const std::string& output) {
+    std::error_code either_is_absent;
+    if (std::filesystem::equivalent(input, output, either_is_absent)) {
+        throw Error(ErrorCode::file_access, output + ": the output would overwrite the input " + input);
+    }
+}
+
+}  // namespace bromide::app

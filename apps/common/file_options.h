@@ -1,0 +1,17 @@
+#pragma once
+
+#include <bromide/io.h>
+
+#include <CLI/CLI.hpp>
+
+#include <string>
+
+namespace bromide::app {
+
+/// Adds -o, --quality and --max-pixels.
+void add_file_options(CLI::App& command, std::string& output, LoadOptions& loading, SaveOptions& saving);
+
+/// Throws if the two names lead to one file.
+void refuse_to_overwrite(const std::string& input, const std::string& output);
+
+}  // namespace bromide::app
