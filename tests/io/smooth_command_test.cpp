@@ -57,7 +57,8 @@ TEST_CASE_METHOD(Smooth, "on noisy curved stripes the defaults beat the best Gau
     save(noisy, file("in.png"));
     run({"in.png", "-o", "out.png", "--sigma", "6"});
     Image<double> smoothed = reference::as_doubles(load<uint8_t>(file("out.png")));
-    CHECK(best_gaussian - mean_square_decibels(std::move(smoothed), clean) >= 2);
+    const double gain = best_gaussian - mean_square_decibels(std::move(smoothed), clean);
+    CHECK(gain >= 2);
 }
 
 TEST_CASE_METHOD(Smooth, "the result is the library's, with the input's depth, alpha and metadata") {
