@@ -35,3 +35,10 @@ bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
 bromide_variants(summed_area_table MODES plain squares TYPES
     uint8:uint32 uint8:uint64 uint16:uint64 uint32:uint32 uint32:uint64 int32:uint64 float32:float32 float32:float64)
 bromide_variants(summed_area_table TYPES uint8:uint32 uint8:uint64 float32:float32 CHANNELS 1 3 BACKENDS cuda opencl)
+
+# Smoothing works on planes of floats, so only the way in and the way out depend on the type.
+bromide_variants(split_plane TYPES uint8:float32 uint16:float32 float32)
+bromide_variants(merge_planes TYPES float32:uint8 float32:uint16 float32)
+foreach(op convolve_plane gradient_products diffusion_tensors cell_weights solver_pass solver_scalars smooth_columns)
+    bromide_variants(${op} TYPES float32 CHANNELS 1)
+endforeach()

@@ -19,8 +19,12 @@ add_library(bromide STATIC
     ops/fill.cpp
     ops/histogram.cpp
     ops/match.cpp
+    ops/planes.cpp
     ops/scan.cpp
+    ops/smooth.cpp
+    ops/solver.cpp
     ops/table.cpp
+    ops/tensors.cpp
     ops/transfer.cpp
     ops/transpose.cpp)
 add_library(bromide::bromide ALIAS bromide)

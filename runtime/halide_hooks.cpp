@@ -78,6 +78,11 @@ int halide_acquire_cl_context(void* user_context, void** context, void** queue, 
     return context_status(user_context);
 }
 
+// The default is one string for all devices.
+const char* halide_opencl_get_build_options(void* user_context) {
+    return gpu_of(user_context)->build_options();
+}
+
 int halide_release_cl_context(void* /*user_context*/) {
     return 0;
 }

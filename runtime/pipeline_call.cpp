@@ -23,13 +23,12 @@ PipelineCall::~PipelineCall() {
 
 void PipelineCall::bind(const RawView& view, int position) {
     const Backend backend = view.device.backend();
-    const bool on_gpu = backend != Backend::host;
     const std::size_t lead_bytes = lead_of(view) * view.element_size;
 
     Buffer& buffer = buffers_.at(buffer_count_);
     buffer.raw = {};
     buffer.raw.type = metadata_.arguments[position].type;
-    buffer.raw.dimensions = on_gpu ? 3 : 2;
+    buffer.raw.dimensions = metadata_.arguments[position].dimensions;
     buffer.raw.dim = buffer.dimensions.data();
     const std::size_t plane_bytes =
         context_.driver().attach(buffer.raw, view.memory, view.offset - lead_bytes);
@@ -59,6 +58,16 @@ PipelineCall& PipelineCall::input(const RawView& view) {
 PipelineCall& PipelineCall::output(const RawView& view) {
     bind(view, next_output_++);
     return scalar(lead_of(view));
+}
+
+PipelineCall& PipelineCall::whole_input(const RawView& view) {
+    bind(view, next_input_++);
+    return *this;
+}
+
+PipelineCall& PipelineCall::whole_output(const RawView& view) {
+    bind(view, next_output_++);
+    return *this;
 }
 
 halide_scalar_value_t& PipelineCall::next_scalar() {

@@ -22,6 +22,11 @@ public:
 
     PipelineCall& input(const RawView& view);
     PipelineCall& output(const RawView& view);
+
+    /// For a plain 2-D buffer argument, which takes only a whole Image of 32-bit samples.
+    PipelineCall& whole_input(const RawView& view);
+    PipelineCall& whole_output(const RawView& view);
+
     PipelineCall& scalar(int value);
     PipelineCall& scalar(float value);
     PipelineCall& scalar(bool value);
@@ -29,7 +34,7 @@ public:
 
 private:
     static constexpr int most_arguments = 40;
-    static constexpr int most_buffers = 10;
+    static constexpr int most_buffers = 12;
 
     struct Buffer {
         halide_buffer_t raw;

@@ -3,13 +3,15 @@ find_package(nlohmann_json 3 REQUIRED)
 add_executable(bromide_command
     devices.cpp
     main.cpp
+    smooth.cpp
     bench/bench.cpp
     bench/peer_plugins.cpp
     bench/photo_cases.cpp
     bench/primitive_cases.cpp
-    bench/report.cpp)
+    bench/report.cpp
+    bench/smooth_cases.cpp)
 set_target_properties(bromide_command PROPERTIES OUTPUT_NAME bromide)
-target_include_directories(bromide_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(bromide_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(bromide_command PRIVATE bromide_app_common nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 bromide_warnings(bromide_command)
 

@@ -6,5 +6,6 @@ namespace bromide::app {
 
 void add_devices_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
+void add_smooth_command(CLI::App& app);
 
 }  // namespace bromide::app

@@ -8,5 +8,6 @@ int main(int argc, char** argv) {
                            app.require_subcommand(1);
                            add_devices_command(app);
                            add_bench_command(app);
+                           add_smooth_command(app);
                        });
 }

@@ -5,17 +5,11 @@
 #include <future>
 
 #include "common/device_option.h"
+#include "common/file_options.h"
 #include "transfer/matching.h"
 
 namespace bromide::app {
 namespace {
-
-void refuse_to_overwrite(const std::string& input, const std::string& output) {
-    std::error_code either_is_absent;
-    if (std::filesystem::equivalent(input, output, either_is_absent)) {
-        throw Error(ErrorCode::file_access, output + ": the output would overwrite the input " + input);
-    }
-}
 
 std::future<Photo> start_loading(const std::string& path, const LoadOptions& options) {
     return std::async([=] { return load_photo(path, options); });

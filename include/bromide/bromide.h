@@ -10,6 +10,7 @@
 #include <bromide/histogram.h>
 #include <bromide/image.h>
 #include <bromide/scan.h>
+#include <bromide/smooth.h>
 #include <bromide/table.h>
 #include <bromide/transfer.h>
 #include <bromide/transpose.h>

@@ -24,6 +24,7 @@ public:
     /// What Halide's runtime asks for: a CUcontext, or a cl_context and its queue.
     virtual void* context() const = 0;
     virtual void* queue() const { return nullptr; }
+    virtual const char* build_options() const { return ""; }
 
 protected:
     /// Null when the device has no room.

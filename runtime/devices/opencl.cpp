@@ -95,7 +95,12 @@ public:
         check(status, "creating a queue", ErrorCode::unavailable);
 
         // Some drivers print a count of their compiler's warnings.
-        halide_opencl_set_build_options("-w");
+        build_options_ = "-w";
+        // The cap that Halide sets on CUDA. Without it this compiler trades resident threads for registers.
+        const auto extensions = property_of<std::array<char, 16384>>(device, opencl::device_extensions);
+        if (std::string_view(extensions.data()).find("cl_nv_compiler_options") != std::string_view::npos) {
+            build_options_ = "-w -cl-nv-maxrregcount=64";
+        }
 
         // Halide loads the library without a lock, so it must do that now, while opening holds one.
         CallContext call(*this);
@@ -104,6 +109,7 @@ public:
 
     void* context() const override { return context_; }
     void* queue() const override { return queue_; }
+    const char* build_options() const override { return build_options_; }
 
     void zero_new(void* memory, std::size_t bytes) override { check(set_to_zero(memory, bytes), "Image"); }
 
@@ -178,6 +184,7 @@ private:
 
     void* context_ = nullptr;
     void* queue_ = nullptr;
+    const char* build_options_;
 };
 
 }  // namespace

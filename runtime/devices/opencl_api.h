@@ -23,6 +23,7 @@ constexpr unsigned device_type = 0x1000;
 constexpr unsigned device_compute_units = 0x1002;
 constexpr unsigned device_global_memory = 0x101f;
 constexpr unsigned device_name = 0x102b;
+constexpr unsigned device_extensions = 0x1030;
 
 /// clEnqueueReadBufferRect and clEnqueueWriteBufferRect
 using HostRectCopy = int(void* queue, void* buffer, unsigned blocking, const size_t* buffer_origin,

@@ -6,6 +6,8 @@ bromide_test_executable(device_tests
     histogram_test.cpp
     memory_test.cpp
     rearrange_test.cpp
+    smooth_test.cpp
+    smooth_variants_test.cpp
     sums_test.cpp
     transfer_test.cpp
     variants_test.cpp)

@@ -68,8 +68,13 @@ bool warns_only_of(const Warnings& warnings, const std::string& words) {
 
 Outcome run_transfer(const ScratchFolder& folder, const std::vector<std::string>& arguments,
                      const std::string& shell_prefix) {
-    std::string line = "cd " + shell_quoted(folder.file(".")) + " && " + shell_prefix + " " +
-                       shell_quoted(BROMIDE_TRANSFER_COMMAND);
+    return run_program(BROMIDE_TRANSFER_COMMAND, folder, arguments, shell_prefix);
+}
+
+Outcome run_program(const std::string& program, const ScratchFolder& folder,
+                    const std::vector<std::string>& arguments, const std::string& shell_prefix) {
+    std::string line =
+        "cd " + shell_quoted(folder.file(".")) + " && " + shell_prefix + " " + shell_quoted(program);
     for (const std::string& argument : arguments) {
         line += " " + shell_quoted(argument);
     }

@@ -47,7 +47,10 @@ struct Outcome {
     std::ptrdiff_t lines() const { return std::count(output.begin(), output.end(), '\n'); }
 };
 
-/// Runs the real command in a folder. `shell_prefix` may set a variable or a limit.
+/// Runs a program in a folder. `shell_prefix` may set a variable or a limit.
+Outcome run_program(const std::string& program, const ScratchFolder& folder,
+                    const std::vector<std::string>& arguments, const std::string& shell_prefix = "");
+
 Outcome run_transfer(const ScratchFolder& folder, const std::vector<std::string>& arguments,
                      const std::string& shell_prefix = "");
 

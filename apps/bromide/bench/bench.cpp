@@ -101,6 +101,7 @@ std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
     std::vector<Case> cases;
     add_photo_cases(sizes, cases);
     add_primitive_cases(sizes, cases);
+    add_smooth_cases(sizes, cases);
     try {
         const auto unwanted = [wanted = std::regex(only)](const Case& test) {
             return !std::regex_search(test.name(), wanted);

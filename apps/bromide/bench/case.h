@@ -59,6 +59,7 @@ struct Sizes {
 
 void add_photo_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_primitive_cases(const Sizes& sizes, std::vector<Case>& cases);
+void add_smooth_cases(const Sizes& sizes, std::vector<Case>& cases);
 
 /// An image on the device under test. Copies share it, so that a Job's functions can hold it.
 template <class T>
