@@ -5,6 +5,8 @@
 namespace bromide::app {
 
 void add_devices_command(CLI::App& app);
+void add_verify_command(CLI::App& app);
+void add_compare_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_smooth_command(CLI::App& app);
 

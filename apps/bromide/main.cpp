@@ -7,6 +7,8 @@ int main(int argc, char** argv) {
                        [](CLI::App& app) {
                            app.require_subcommand(1);
                            add_devices_command(app);
+                           add_verify_command(app);
+                           add_compare_command(app);
                            add_bench_command(app);
                            add_smooth_command(app);
                        });

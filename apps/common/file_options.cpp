@@ -4,13 +4,15 @@
 
 namespace bromide::app {
 
+std::string check_output_name(const std::string& name) {
+    return output_format(name) ? "" : "'" + name + "' must end in .png, .jpg or .jpeg";
+}
+
 void add_file_options(CLI::App& command, std::string& output, LoadOptions& loading, SaveOptions& saving) {
     command.add_option("-o,--output", output, "The .png or .jpg to write")
         ->type_name("FILE")
         ->required()
-        ->check([](const std::string& name) {
-            return output_format(name) ? "" : "'" + name + "' must end in .png, .jpg or .jpeg";
-        });
+        ->check(check_output_name);
     command.add_option("--quality", saving.quality, "JPEG quality, 1 to 100")
         ->type_name("N")
         ->capture_default_str()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bromide/error.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>

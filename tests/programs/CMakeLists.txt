@@ -8,6 +8,17 @@ foreach(device host cuda opencl)
     set_tests_properties(vector_add:${device} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot open ${device}")
 endforeach()
 
+foreach(gpu cuda opencl)
+    add_test(NAME verify:${gpu} COMMAND bromide_command verify --device ${gpu})
+    set_tests_properties(verify:${gpu} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot open ${gpu}" DEPENDS device_tests:${gpu})
+endforeach()
+
+# A driver made to compute the wrong thing: PoCL's compiler is told that every thread is the first.
+add_test(NAME verify:finds_a_mismatch COMMAND bromide_command verify --device opencl --only "^add float32")
+set_tests_properties(verify:finds_a_mismatch PROPERTIES
+    ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=-Dget_local_id(d)=0"
+    PASS_REGULAR_EXPRESSION "MISMATCH.*1 of 1 checks failed" SKIP_REGULAR_EXPRESSION "cannot open opencl")
+
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
 add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
 set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)

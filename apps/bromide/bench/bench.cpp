@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <chrono>
-#include <regex>
 
 #include "bench/case.h"
 #include "bench/peer_plugins.h"
 #include "bench/report.h"
 #include "commands.h"
 #include "common/device_option.h"
+#include "selection.h"
 
 namespace bromide::bench {
 
@@ -102,17 +102,7 @@ std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
     add_photo_cases(sizes, cases);
     add_primitive_cases(sizes, cases);
     add_smooth_cases(sizes, cases);
-    try {
-        const auto unwanted = [wanted = std::regex(only)](const Case& test) {
-            return !std::regex_search(test.name(), wanted);
-        };
-        cases.erase(std::remove_if(cases.begin(), cases.end(), unwanted), cases.end());
-    } catch (const std::regex_error& error) {
-        throw CLI::ValidationError("--only", error.what());
-    }
-    if (cases.empty()) {
-        throw CLI::ValidationError("--only", "no case matches " + only);
-    }
+    app::keep_matching(cases, only, std::mem_fn(&Case::name));
     return cases;
 }
 

@@ -1,0 +1,85 @@
+#include <bromide/io.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <limits>
+
+#include "commands.h"
+#include "common/file_options.h"
+#include "common/messages.h"
+#include "sheet/sheet.h"
+
+namespace bromide::app {
+
+namespace {
+
+struct Options {
+    std::string first;
+    std::string second;
+    std::string sheet;
+    LoadOptions loading;
+    SaveOptions saving;
+};
+
+/// A file's upright pixels with white at 1, and the level that white had in the file.
+struct Picture {
+    Image<float> pixels;
+    double white = 0;
+
+    Picture(const std::string& path, const LoadOptions& options) {
+        Photo photo = load_photo(path, options);
+        report_warnings("bromide", photo.warnings);
+        make_upright(photo);
+        pixels = Image<float>(photo.width(), photo.height(), photo.channels());
+        std::visit(
+            [&](const auto& image) {
+                white = std::numeric_limits<ElementOf<decltype(image)>>::max();
+                std::transform(image.data(), image.data() + image.row_stride() * image.height(),
+                               pixels.data(),
+                               [&](double sample) { return static_cast<float>(sample / white); });
+            },
+            photo.pixels);
+    }
+
+    std::string size() const {
+        return std::to_string(pixels.width()) + "x" + std::to_string(pixels.height());
+    }
+};
+
+void compare(const Options& options) {
+    refuse_to_overwrite(options.first, options.sheet);
+    refuse_to_overwrite(options.second, options.sheet);
+    const Picture first(options.first, options.loading), second(options.second, options.loading);
+    if (first.size() != second.size()) {
+        throw Error(ErrorCode::shape_mismatch, options.first + " is " + first.size() + ", but " +
+                                                   options.second + " is " + second.size());
+    }
+    const Comparison comparison = compare_pictures(first.pixels, second.pixels);
+    const double white = std::max(first.white, second.white);
+    if (!options.sheet.empty()) {
+        const auto title = [](const std::string& path) {
+            return std::filesystem::path(path).filename().string();
+        };
+        const std::vector<Panel> panels{{title(options.first), first.pixels},
+                                        {title(options.second), second.pixels}};
+        save(draw_sheet(panels, comparison, white), options.sheet, options.saving);
+    }
+    std::printf("largest error: %.0f of %.0f\nPSNR: %.2f dB\n", comparison.largest_error * white, white,
+                comparison.psnr());
+}
+
+}  // namespace
+
+void add_compare_command(CLI::App& app) {
+    const auto options = std::make_shared<Options>();
+    CLI::App& command = *app.add_subcommand("compare", "Measure and draw how two pictures differ");
+    command.add_option("A", options->first, "A PNG or JPEG")->type_name("FILE")->required();
+    command.add_option("B", options->second, "Another, of the same size")->type_name("FILE")->required();
+    add_file_options(command, options->sheet, options->loading, options->saving);
+    command.get_option("--output")
+        ->required(false)
+        ->description("A sheet of both pictures and their difference");
+    command.callback([options] { compare(*options); });
+}
+
+}  // namespace bromide::app
