@@ -1,0 +1,125 @@
+#include "common/pointwise.h"
+#include "common/sample_threads.h"
+#include "common/variant_generator.h"
+#include "common/windows.h"
+
+// The pointwise steps between the guided filter's box blurs. They work on floats in which white is 1.
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+namespace {
+
+float white_of(const Type& type) {
+    return static_cast<float>((1 << type.bits()) - 1);
+}
+
+}  // namespace
+
+template <class Derived>
+class StepGenerator : public VariantGenerator<Derived> {
+protected:
+    /// Where a guide has the sample for `x`. It has the image's channels, or one that serves them all.
+    Expr in_guide(const Expr& one_for_all) const {
+        return select(one_for_all, pixel_of(x, this->channels(), this->get_target()), x);
+    }
+
+    Consumer write(ImageOutput& output, const Expr& value) {
+        Func result("result");
+        result(x, y) = value;
+        Consumer consumer = output.write(result);
+        if (this->on_gpu()) {
+            schedule_sample_threads(consumer, result, 4);
+        } else {
+            schedule_pointwise_host(consumer, this->get_target(), HostLoop::vectors);
+        }
+        return consumer;
+    }
+
+    /// On the host, a guide with the image's channels gets its own loop, of dense loads.
+    void write_guided(ImageOutput& output, const Expr& value, const Expr& one_for_all) {
+        const Consumer consumer = write(output, value);
+        if (!this->on_gpu()) {
+            consumer.stage().specialize(!one_for_all);
+        }
+    }
+
+    Var x{"x"}, y{"y"};
+};
+
+class ToUnit : public StepGenerator<ToUnit> {
+public:
+    ImageInput input{"input"};
+    ImageOutput output{"output"};
+
+    void configure() {
+        input.declare(input_type, get_target());
+        output.declare(Float(32), get_target());
+    }
+
+    void generate() { write(output, input.read()(x, y) * (1 / white_of(input_type))); }
+};
+
+/// product_weight x factor x guide + addend_weight x addend, scaled to the output's type.
+class MultiplyAdd : public StepGenerator<MultiplyAdd> {
+public:
+    ImageInput factor{"factor"};
+    ImageInput guide{"guide"};
+    ImageInput addend{"addend"};
+    GeneratorInput<bool> one_for_all{"one_for_all"};
+    GeneratorInput<float> product_weight{"product_weight"};
+    GeneratorInput<float> addend_weight{"addend_weight"};
+    ImageOutput output{"output"};
+
+    void configure() {
+        for (ImageInput* image : {&factor, &guide, &addend}) {
+            image->declare(Float(32), get_target());
+        }
+        output.declare(output_type, get_target());
+    }
+
+    void generate() {
+        const auto finite = [&](ImageInput& image, const Expr& at) {
+            return finite_or_zero(image.read()(at, y));
+        };
+        Expr value = product_weight * finite(factor, x) * finite(guide, in_guide(one_for_all)) +
+                     addend_weight * finite(addend, x);
+        if (const Type type = output_type; !type.is_float()) {
+            value = cast(type, cast<int>(clamp(value, 0, 1) * white_of(type) + 0.5F));
+        }
+        write_guided(output, value, one_for_all);
+    }
+};
+
+/// cov(guide, image) / (var(guide) + epsilon), from four box means.
+class GuidedSlope : public StepGenerator<GuidedSlope> {
+public:
+    ImageInput image_mean{"image_mean"};
+    ImageInput product_mean{"product_mean"};
+    ImageInput guide_mean{"guide_mean"};
+    ImageInput square_mean{"square_mean"};
+    GeneratorInput<bool> one_for_all{"one_for_all"};
+    GeneratorInput<float> epsilon{"epsilon"};
+    ImageOutput output{"output"};
+
+    void configure() {
+        for (ImageInput* image : {&image_mean, &product_mean, &guide_mean, &square_mean}) {
+            image->declare(Float(32), get_target());
+        }
+        output.declare(Float(32), get_target());
+    }
+
+    void generate() {
+        const Expr guide_x = in_guide(one_for_all), guide = guide_mean.read()(guide_x, y);
+        const Expr covariance = product_mean.read()(x, y) - guide * image_mean.read()(x, y);
+        const Expr variance = max(square_mean.read()(guide_x, y) - guide * guide, 0);
+        write_guided(output, covariance / (variance + epsilon), one_for_all);
+    }
+};
+
+}  // namespace bromide::halide
+
+HALIDE_REGISTER_GENERATOR(bromide::halide::ToUnit, to_unit)
+HALIDE_REGISTER_GENERATOR(bromide::halide::MultiplyAdd, multiply_add)
+HALIDE_REGISTER_GENERATOR(bromide::halide::GuidedSlope, guided_slope)

@@ -1,0 +1,149 @@
+#include <bromide/blur.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks.h"
+#include "ops/windows.h"
+#include "pipeline_call.h"
+
+namespace bromide::detail {
+
+namespace {
+
+/// A pixel's radius is fixed + scale x |map - focus|, with the map clamped to 0..highest.
+struct Radii {
+    RawView map;
+    SampleType map_type = SampleType::float32;
+    int fixed = 0;
+    float scale = 0;
+    float focus = 0;
+    float highest = 0;
+
+    /// No window goes further.
+    int64_t reach() const {
+        return fixed + static_cast<int64_t>(std::min(scale * std::max(focus, highest - focus), 2e9F)) + 1;
+    }
+};
+
+void require_blur(std::string_view op, const RawView& image, const RawView& out, Alpha alpha) {
+    require_channels(op, image.channels);
+    if (alpha == Alpha::last && image.channels % 2 != 0) {
+        fail(ErrorCode::invalid_argument, op, "an image with alpha has 2 or 4 channels, not ",
+             image.channels);
+    }
+    require_output(op, image, out, image.width, image.height, image.channels);
+}
+
+void require_map(std::string_view op, std::string_view role, const RawView& map, const RawView& image,
+                 const RawView& out) {
+    require_shape(op, role, map, image.width, image.height, 1);
+    require_device(op, role, map, image.device);
+    require_apart(op, map, out);
+}
+
+void blur_from_tables(const RawView& image, SampleType type, const Radii& radii, const RawView& out,
+                      Alpha alpha) {
+    const std::vector<Band> bands = bands_of(image, radii.reach());
+    BandTables tables(bands, type, alpha);
+    BandScratch unit_map(bands);
+    for (const Band& band : bands) {
+        const RawView map = radii.map.height == image.height ? band.rows_of(radii.map) : radii.map;
+        tables.take(band.source_of(image));
+        PipelineCall({"variable_blur", tables.sum_type(), type, image.channels}, image.device)
+            .input(tables.sums(tables.sum_type()))
+            .scalar(band.first_row())
+            .input(as_unit_floats(map, radii.map_type, unit_map))
+            .scalar(radii.fixed)
+            .scalar(radii.scale)
+            .scalar(radii.focus)
+            .scalar(radii.highest)
+            .scalar(alpha == Alpha::last)
+            .output(band.rows_of(out))
+            .run();
+    }
+}
+
+/// Whether every window's sum fits in 31 bits.
+bool has_narrow_sums(const RawView& image, SampleType type, int radius) {
+    const int64_t side = 2 * int64_t{radius} + 1;
+    const int64_t area = std::min<int64_t>(side, image.width) * std::min<int64_t>(side, image.height);
+    return type == SampleType::uint8 && area <= INT32_MAX / 256;
+}
+
+void blur_on_host(const RawView& image, SampleType type, int radius, const RawView& out) {
+    // A band starts by summing its first window's rows, so bands are few: one for each thread.
+    constexpr std::size_t least_band_samples = 1 << 16;
+    const auto worthwhile = static_cast<int64_t>(image.row_samples() * image.height / least_band_samples);
+    const auto bands = static_cast<int>(std::clamp<int64_t>(worthwhile, 1, host_threads()));
+    const char* mode = has_narrow_sums(image, type, radius) ? "narrow" : "wide";
+    PipelineCall({"box_blur", type, type, image.channels, mode}, image.device)
+        .input(image)
+        .scalar(radius)
+        .scalar((image.height - 1) / bands + 1)
+        .output(out)
+        .run();
+}
+
+void blur_from_narrow_tables(const RawView& image, int radius, const RawView& out) {
+    const std::vector<Band> bands = bands_of(image, radius);
+    BandTables tables(bands, SampleType::uint8);
+    for (const Band& band : bands) {
+        tables.take(band.source_of(image));
+        PipelineCall({"box_mean", SampleType::uint32, SampleType::uint8, image.channels}, image.device)
+            .input(tables.sums(SampleType::uint32))
+            .scalar(band.first_row())
+            .scalar(radius)
+            .output(band.rows_of(out))
+            .run();
+    }
+}
+
+}  // namespace
+
+void box_blur(const RawView& image, SampleType type, int radius, const RawView& out, Alpha alpha) {
+    constexpr std::string_view op = "box_blur";
+    require_blur(op, image, out, alpha);
+    radius = checked_radius(op, radius, image);
+    if (image.empty()) {
+        return;
+    }
+    if (alpha == Alpha::none && image.device.backend() == Backend::host) {
+        blur_on_host(image, type, radius, out);
+    } else if (alpha == Alpha::none && has_narrow_sums(image, type, radius)) {
+        blur_from_narrow_tables(image, radius, out);
+    } else {
+        const Image<float> flat_map(1, 1, 1, image.device);
+        blur_from_tables(image, type, {flat_map.view().raw(), SampleType::float32, radius}, out, alpha);
+    }
+}
+
+void variable_blur(const RawView& image, SampleType type, const RawView& radii, const RawView& out,
+                   Alpha alpha) {
+    constexpr std::string_view op = "variable_blur";
+    require_blur(op, image, out, alpha);
+    require_map(op, "the radius map", radii, image, out);
+    if (!image.empty()) {
+        const auto whole_image = static_cast<float>(std::max(image.width, image.height));
+        blur_from_tables(image, type, {radii, SampleType::float32, 0, 1, 0, whole_image}, out, alpha);
+    }
+}
+
+void depth_of_field(const RawView& image, SampleType type, const RawView& depth, SampleType depth_type,
+                    float focus, float max_radius, const RawView& out, Alpha alpha) {
+    constexpr std::string_view op = "depth_of_field";
+    require_blur(op, image, out, alpha);
+    require_map(op, "the depth map", depth, image, out);
+    if (!(focus >= 0 && focus <= 1)) {
+        fail(ErrorCode::invalid_argument, op, "the focus is ", focus, ", and must be from 0 to 1");
+    }
+    if (!std::isfinite(max_radius) || max_radius < 0) {
+        fail(ErrorCode::invalid_argument, op, "the largest radius is ", max_radius,
+             ", and must be finite and not negative");
+    }
+    if (!image.empty()) {
+        blur_from_tables(image, type, {depth, depth_type, 0, max_radius, focus, 1}, out, alpha);
+    }
+}
+
+}  // namespace bromide::detail

@@ -1,0 +1,121 @@
+#include "ops/windows.h"
+
+#include <bromide/table.h>
+
+#include <algorithm>
+
+#include "checks.h"
+#include "pipeline_call.h"
+
+namespace bromide::detail {
+
+namespace {
+
+std::size_t bytes_of(SampleType type) {
+    switch (type) {
+        case SampleType::uint8:
+            return 1;
+        case SampleType::uint16:
+            return 2;
+        case SampleType::uint32:
+        case SampleType::int32:
+        case SampleType::float32:
+            return 4;
+        default:
+            return 8;
+    }
+}
+
+/// Holds the product of two samples.
+SampleType product_type(SampleType type) {
+    return type == SampleType::uint8    ? SampleType::uint16
+           : type == SampleType::uint16 ? SampleType::uint32
+                                        : type;
+}
+
+}  // namespace
+
+int checked_radius(std::string_view op, int radius, const RawView& image) {
+    if (radius < 0) {
+        fail(ErrorCode::invalid_argument, op, "the radius is ", radius, ", and must not be negative");
+    }
+    return std::min(radius, std::max(image.width, image.height));
+}
+
+std::vector<Band> bands_of(const RawView& image, int64_t reach) {
+    // The host's scratch should stay near its cache, since fresh pages cost more than the work on them.
+    const int64_t samples = int64_t{1} << (image.device.backend() == Backend::host ? 21 : 27);
+    // Rows that two bands share are summed twice. This keeps them to a quarter of the work.
+    const int64_t rows =
+        std::max({samples / static_cast<int64_t>(image.row_samples()), 8 * reach, int64_t{1}});
+
+    std::vector<Band> bands;
+    for (int64_t top = 0; top < image.height; top += rows) {
+        const auto row = [&](int64_t y) { return static_cast<int>(std::clamp<int64_t>(y, 0, image.height)); };
+        bands.push_back({row(top), row(top + rows) - row(top), row(top - reach),
+                         row(top + rows + reach) - row(top - reach)});
+    }
+    return bands;
+}
+
+BandScratch::BandScratch(const std::vector<Band>& bands, int extra_rows) {
+    for (const Band& band : bands) {
+        most_rows_ = std::max(most_rows_, band.source_height + extra_rows);
+    }
+}
+
+RawView BandScratch::like(const RawView& model, SampleType type) {
+    if (!storage_) {
+        storage_.emplace(model.width, most_rows_, model.channels, bytes_of(type), model.device);
+    }
+    return storage_->view().region({0, 0, model.width, model.height});
+}
+
+BandTables::BandTables(const std::vector<Band>& bands, SampleType type, Alpha alpha)
+    : type_(type),
+      alpha_(alpha),
+      premultiplied_(bands),
+      sums_(bands, 1),
+      squares_(bands, 1),
+      term_type_(type) {}
+
+SampleType BandTables::sum_type() const {
+    return type_ == SampleType::float32 ? SampleType::float64 : SampleType::uint64;
+}
+
+void BandTables::take(const RawView& source) {
+    terms_ = source;
+    // Floats always take this pass, since one NaN would spoil the table below it and to its right.
+    if (alpha_ == Alpha::last || type_ == SampleType::float32) {
+        term_type_ = product_type(type_);
+        terms_ = premultiplied_.like(source, term_type_);
+        PipelineCall({"premultiply", type_, term_type_, source.channels}, source.device)
+            .input(source)
+            .scalar(alpha_ == Alpha::last)
+            .output(terms_)
+            .run();
+    }
+}
+
+RawView BandTables::table_in(BandScratch& scratch, SampleType sum_type, bool of_squares) {
+    RawView shape = terms_;
+    ++shape.width;
+    ++shape.height;
+    const RawView out = scratch.like(shape, sum_type);
+    table(terms_, term_type_, of_squares, out, sum_type);
+    return out;
+}
+
+RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratch) {
+    if (type == SampleType::float32) {
+        return view;
+    }
+    const RawView floats = scratch.like(view, SampleType::float32);
+    PipelineCall({"to_unit", type, SampleType::float32, view.channels}, view.device)
+        .input(view)
+        .output(floats)
+        .run();
+    return floats;
+}
+
+}  // namespace bromide::detail

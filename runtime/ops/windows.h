@@ -1,0 +1,77 @@
+#pragma once
+
+#include <bromide/blur.h>
+#include <bromide/detail/storage.h>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+// What the filters over windows share. They work a band of rows at a time, which bounds their scratch memory.
+
+namespace bromide::detail {
+
+/// Throws if `radius` is negative. Returns it, cut to where every window is already the whole image.
+int checked_radius(std::string_view op, int radius, const RawView& image);
+
+struct Band {
+    int top;  ///< The rows to write.
+    int height;
+    int source_top;  ///< Those, and the rows that their windows reach.
+    int source_height;
+
+    RawView rows_of(const RawView& view) const { return view.region({0, top, view.width, height}); }
+    RawView source_of(const RawView& view) const {
+        return view.region({0, source_top, view.width, source_height});
+    }
+
+    /// Where the rows to write start in the source.
+    int first_row() const { return top - source_top; }
+};
+
+/// Cuts an image, which must not be empty, for a filter that looks `reach` rows up and down.
+std::vector<Band> bands_of(const RawView& image, int64_t reach);
+
+/// Memory for one band at a time, allocated at first use.
+class BandScratch {
+public:
+    /// It holds the source of any of `bands`, and `extra_rows` more.
+    explicit BandScratch(const std::vector<Band>& bands, int extra_rows = 0);
+
+    /// Unset pixels with the size, channels and device of `model`. Only the height may differ between calls.
+    RawView like(const RawView& model, SampleType type);
+
+private:
+    int most_rows_ = 0;
+    std::optional<Storage> storage_;
+};
+
+/// The summed-area tables of one band after another.
+class BandTables {
+public:
+    /// If `alpha` says so, the tables are of premultiplied samples.
+    BandTables(const std::vector<Band>& bands, SampleType type, Alpha alpha = Alpha::none);
+
+    /// The widest sums for these samples.
+    SampleType sum_type() const;
+
+    /// Starts on a band's source.
+    void take(const RawView& source);
+
+    RawView sums(SampleType sum_type) { return table_in(sums_, sum_type, false); }
+    RawView sums_of_squares() { return table_in(squares_, sum_type(), true); }
+
+private:
+    RawView table_in(BandScratch& scratch, SampleType sum_type, bool of_squares);
+
+    SampleType type_;
+    Alpha alpha_;
+    BandScratch premultiplied_, sums_, squares_;
+    RawView terms_;
+    SampleType term_type_;
+};
+
+/// `view` as floats in which white is 1: itself if it is float, and otherwise a copy in `scratch`.
+RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratch);
+
+}  // namespace bromide::detail
