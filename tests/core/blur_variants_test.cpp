@@ -1,0 +1,136 @@
+// Most of these pipelines are steps of a filter, and are checked through it.
+
+#include "core/harness.h"
+#include "reference/blur.h"
+
+using namespace bromide;
+using namespace bromide::test;
+using reference::largest_difference;
+using reference::white;
+
+namespace {
+
+/// The references are slow, and only the host's box blur cares about more than the first rows of a tile.
+Trial shrunk(Trial trial, int pixels) {
+    trial.width = std::min(trial.width, 4099);
+    trial.height = std::min(trial.height, std::max(3, pixels / trial.width));
+    return trial;
+}
+
+/// Often small, and otherwise anything up to beyond the image.
+int radius_for(const Trial& trial) {
+    reference::Random random(trial.seed);
+    const int limits[] = {2, 20, std::min(trial.width, trial.height),
+                          std::max(trial.width, trial.height) + 2};
+    return random.between(0, limits[random.between(0, 3)]);
+}
+
+/// An error of `share` of white, and then rounding.
+template <class T>
+double allowed(double share) {
+    return share * white<T> + (std::is_integral_v<T> ? 0.5 : 0);
+}
+
+template <class T>
+Placed<T> output_for(const Trial& trial) {
+    return {trial.width, trial.height, trial.channels, trial.output};
+}
+
+template <class T>
+void check_box_blur(const Trial& trial, Alpha alpha) {
+    const int radius = radius_for(trial);
+    CAPTURE(radius);
+    const Image<T> image = trial.noise<T>();
+    Placed<T> out = output_for<T>(trial);
+    box_blur(Placed<T>(image, trial.input).view(), radius, out.view(), alpha);
+    const double bound = std::is_integral_v<T> ? 0 : 2e-7;
+    CHECK(largest_difference(out.result(), reference::box_blur(image, radius, alpha)) <= bound);
+}
+
+Alpha alpha_if_possible(const Trial& trial) {
+    return trial.channels % 2 == 0 ? Alpha::last : Alpha::none;
+}
+
+/// The wide uint8 variant needs a huge window; blur_test.cpp has one.
+const VariantCheck box_blur_check("box_blur", [](const detail::VariantKey& key, const Trial& trial) {
+    with_photo_type(key.input,
+                    [&](auto zero) { check_box_blur<decltype(zero)>(shrunk(trial, 100'000), Alpha::none); });
+});
+
+const VariantCheck box_mean_check("box_mean", [](const detail::VariantKey& /*key*/, const Trial& trial) {
+    check_box_blur<uint8_t>(trial, Alpha::none);
+});
+
+const VariantCheck premultiply_check("premultiply", [](const detail::VariantKey& key, const Trial& trial) {
+    with_photo_type(key.input, [&](auto zero) {
+        check_box_blur<decltype(zero)>(shrunk(trial, 8000), alpha_if_possible(trial));
+    });
+});
+
+template <class T>
+void check_variable_blur(const Trial& trial) {
+    const Image<T> image = trial.noise<T>();
+    Image<float> radii = reference::noise<float>(trial.width, trial.height, 1, trial.seed + 1);
+    const auto largest = static_cast<float>(radius_for(trial) + 1);
+    reference::for_each_pixel(radii, [&](int x, int y) { radii(x, y) *= largest; });
+    const Alpha alpha = trial.seed % 2 == 0 ? alpha_if_possible(trial) : Alpha::none;
+
+    Placed<T> out = output_for<T>(trial);
+    variable_blur(Placed<T>(image, trial.input).view(), Placed<float>(radii, trial.output).view(), out.view(),
+                  alpha);
+    CHECK(largest_difference(out.result(), reference::variable_blur(image, radii, alpha)) <=
+          allowed<T>(1e-6));
+}
+
+const VariantCheck variable_blur_check("variable_blur", [](const detail::VariantKey& key,
+                                                           const Trial& trial) {
+    with_photo_type(key.output, [&](auto zero) { check_variable_blur<decltype(zero)>(shrunk(trial, 8000)); });
+});
+
+template <class T>
+void check_statistics(const Trial& trial) {
+    const int radius = radius_for(trial);
+    CAPTURE(radius);
+    const Image<T> image = trial.noise<T>();
+    Placed<float> mean = output_for<float>(trial), variance = output_for<float>(trial);
+    local_statistics(Placed<T>(image, trial.input).view(), radius, mean.view(), variance.view());
+    const reference::Statistics expected = reference::local_statistics(image, radius);
+    CHECK(largest_difference(mean.result(), expected.mean, 1e-3 * white<T>) <= 1e-6);
+    CHECK(largest_difference(variance.result(), expected.variance, 1e-3 * white<T>) <= 1e-6);
+}
+
+const VariantCheck moment_check("local_moment", [](const detail::VariantKey& key, const Trial& trial) {
+    (key.input == SampleType::float64 ? check_statistics<float>
+     : trial.seed % 2 == 0            ? check_statistics<uint8_t>
+                                      : check_statistics<uint16_t>)(shrunk(trial, 8000));
+});
+
+template <class T, class G>
+void check_guided_filter(const Trial& any_trial) {
+    const Trial trial = shrunk(any_trial, 1200);
+    const int radius = radius_for(trial);
+    CAPTURE(radius);
+    const Image<T> image = trial.noise<T>();
+    const Image<G> guide = reference::noise<G>(trial.width, trial.height,
+                                               trial.seed % 2 == 0 ? 1 : trial.channels, trial.seed + 1);
+    Placed<T> out = output_for<T>(trial);
+    guided_filter(Placed<T>(image, trial.input).view(), Placed<G>(guide, trial.output).view(), radius, 0.01F,
+                  out.view());
+    CHECK(largest_difference(out.result(), reference::guided_filter(image, guide, radius, 0.01F)) <=
+          allowed<T>(1e-5));
+}
+
+const VariantCheck to_unit_check("to_unit", [](const detail::VariantKey& key, const Trial& trial) {
+    with_type<uint8_t, uint16_t>(key.input,
+                                 [&](auto zero) { check_guided_filter<float, decltype(zero)>(trial); });
+});
+
+const VariantCheck multiply_add_check("multiply_add", [](const detail::VariantKey& key, const Trial& trial) {
+    with_photo_type(key.output, [&](auto zero) { check_guided_filter<decltype(zero), float>(trial); });
+});
+
+const VariantCheck slope_check("guided_slope", [](const detail::VariantKey& /*key*/, const Trial& trial) {
+    check_guided_filter<uint8_t, uint8_t>(trial);
+});
+
+}  // namespace
