@@ -9,7 +9,7 @@ using namespace Halide;
 /// in its cache, and a box is the difference of two running sums along them.
 ///
 /// In mode "narrow" sums have 32 bits, and a box's must fit in 31. In mode "wide" they are doubles, which
-/// hold any sum of integer samples exactly.
+/// hold any sum of integer samples exactly. Mode "alpha" is wide, and weights RGBA uint8 by its alpha.
 class BoxBlur : public VariantGenerator<BoxBlur> {
 public:
     ImageInput input{"input"};
@@ -26,6 +26,7 @@ public:
         shape_ = shape_of(input);
         samples_ = input.read_inside();
         narrow_ = mode.value() == "narrow";
+        weighted_ = mode.value() == "alpha";
         sum_type_ = narrow_ ? UInt(32) : Float(64);
         lanes_ = 32 / sum_type_.bytes();
         across_ = clamp(radius, 0, shape_.width - 1);
@@ -36,10 +37,13 @@ public:
         widths_(x_) = cast(narrow_ ? Int(32) : Float(64),
                            Span(pixel_of(x_, channels(), get_target()), across_, shape_.width).length());
 
-        const Expr sum =
-            running_(x_ + across_ * channels(), y_) - running_(x_ - (across_ + 1) * channels(), y_);
+        const auto sum = [&](const Expr& x) {
+            return running_(x + across_ * channels(), y_) - running_(x - (across_ + 1) * channels(), y_);
+        };
+        const Expr area = widths_(x_) * Span(y_, down_, shape_.height).length();
         Func blurred("blurred");
-        blurred(x_, y_) = mean(sum, widths_(x_) * Span(y_, down_, shape_.height).length());
+        blurred(x_, y_) =
+            mean(sum(x_), weighted_ ? select(is_alpha(x_), area, max(sum(alpha_of(x_)), 1)) : area);
         schedule_host(output.write(blurred));
     }
 
@@ -49,9 +53,15 @@ private:
 
     Expr starts_band() const { return y_ % max(band_rows, 1) == 0; }
 
+    static Expr is_alpha(const Expr& x) { return x % 4 == 3; }
+    static Expr alpha_of(const Expr& x) { return x / 4 * 4 + 3; }
+
     /// Integers widen only as far as a few rows need, which keeps their vectors long.
     Expr sample(const Expr& x, const Expr& y) const {
-        const Expr value = samples_(x, clamp(y, 0, shape_.height - 1));
+        const Expr row = clamp(y, 0, shape_.height - 1), value = samples_(x, row);
+        if (weighted_) {
+            return cast<int>(value) * select(is_alpha(x), 1, cast<int>(samples_(alpha_of(x), row)));
+        }
         return value.type().is_float() ? cast<double>(finite_or_zero(value))
                                        : cast(Int(value.type().bits() * 2), value);
     }
@@ -61,7 +71,7 @@ private:
     void define_columns() {
         constexpr int together = 8;
         const Span above(y_ - 1, down_, shape_.height);
-        const Expr groups = above.length() / together, count = input.row_samples();
+        const Expr groups = above.length() / together, count = shape_.row_samples();
         columns_(x_, y_) = undef(sum_type_);
 
         RDom all(-margin, count + 2 * margin, "all");
@@ -93,7 +103,7 @@ private:
     /// running(x, y) sums x's channel of `columns` up to x. It goes on for a radius past both ends of the
     /// row, so that windows at the edges need no clamps. Like `columns`, it keeps its zeros for a band.
     void define_running_sums() {
-        const Expr count = input.row_samples(), reach = (across_ + 1) * channels();
+        const Expr count = shape_.row_samples(), reach = (across_ + 1) * channels();
         running_(x_, y_) = undef(sum_type_);
 
         RDom before(-reach - margin, reach + margin, "before");
@@ -103,11 +113,13 @@ private:
         // A step of several pixels makes a whole vector depend only on earlier vectors.
         const Expr stride = lanes_ * channels(), summed = (count + stride + lanes_ - 1) / lanes_ * lanes_;
         const RDom inside(0, summed, "inside");
-        Expr recent = columns_(inside, y_);
+        Expr recent = columns_(x_, y_);
         for (int pixel = 1; pixel < lanes_; ++pixel) {
-            recent += columns_(inside - pixel * channels(), y_);
+            recent += columns_(x_ - pixel * channels(), y_);
         }
-        running_(inside, y_) = running_(inside - stride, y_) + recent;
+        recent_(x_, y_) = recent;
+        const Expr advanced = running_(inside - stride, y_) + recent_(inside, y_);
+        running_(inside, y_) = narrow_ ? advanced : strict_float(advanced);
 
         const RDom after(0, reach, "after");
         running_(summed + after, y_) = running_(summed + after - stride, y_);
@@ -128,11 +140,12 @@ private:
 
     void schedule_host(const Consumer& consumer) {
         const Var band("band"), row("row");
-        const int lanes = get_target().natural_vector_size(sum_type_);
+        // A vector of one pixel finds its alpha by a broadcast.
+        const int lanes = weighted_ ? 4 : 2 * get_target().natural_vector_size(sum_type_);
         consumer.stage()
             .split(consumer.y, band, row, max(band_rows, 1), TailStrategy::GuardWithIf)
             .parallel(band)
-            .vectorize(consumer.x, 2 * lanes, TailStrategy::GuardWithIf)
+            .vectorize(consumer.x, lanes, TailStrategy::GuardWithIf)
             .never_partition({band, row});
         widths_.compute_root();
 
@@ -144,21 +157,23 @@ private:
                 .bound(x_, -border, input.row_samples() + 2 * border);
         }
         for (int update = 0; update < static_cast<int>(column_loops_.size()); ++update) {
-            columns_.update(update).vectorize(column_loops_[update], 2 * lanes, TailStrategy::GuardWithIf);
+            columns_.update(update).vectorize(column_loops_[update], lanes, TailStrategy::GuardWithIf);
         }
         for (int update = 0; update < static_cast<int>(running_loops_.size()); ++update) {
             running_.update(update).allow_race_conditions().vectorize(running_loops_[update], lanes_,
                                                                       TailStrategy::GuardWithIf);
         }
+        // Inlined, its additions are reordered into the chain from one vector to the next.
+        recent_.compute_at(running_, running_loops_[1]).bound_extent(x_, lanes_).vectorize(x_);
     }
 
     Var x_{"x"}, y_{"y"};
     Shape shape_;
-    bool narrow_ = false;
+    bool narrow_ = false, weighted_ = false;
     Type sum_type_;
     int lanes_ = 0;
     Expr across_, down_;
-    Func samples_, columns_{"columns"}, running_{"running"}, widths_{"widths"};
+    Func samples_, columns_{"columns"}, recent_{"recent"}, running_{"running"}, widths_{"widths"};
     std::vector<RVar> column_loops_, running_loops_;
 };
 

@@ -62,13 +62,13 @@ public:
 
     void generate() {
         const Var x("x"), y("y");
-        const TableWindow window(table.read_inside(), shape_of(table), pixel_of(x, channels(), get_target()),
-                                 y + first_row, radius);
-        const Expr sum = cast<int>(window.sum(channel_of(x, channels(), get_target())));
-        const Expr estimate = cast<float>(sum) * fast_inverse(cast<float>(window.area()));
+        const TableWindow window(shape_of(table), pixel_of(x, channels(), get_target()), y + first_row,
+                                 radius);
+        const Expr sum = cast<int>(window.sum(table.read_inside(), channel_of(x, channels(), get_target())));
+        const Expr estimate = cast<float>(sum) * fast_inverse(cast<float>(window.area));
 
         Func mean("mean");
-        mean(x, y) = cast(output_type, rounded_quotient(sum, window.area(), estimate));
+        mean(x, y) = cast(output_type, rounded_quotient(sum, window.area, estimate));
         schedule_sample_threads(output.write(mean), mean, 8);
     }
 };
@@ -77,28 +77,58 @@ public:
 template <class Derived>
 class WindowGenerator : public VariantGenerator<Derived> {
 protected:
-    using Value = std::function<Expr(const Expr& pixel, const Expr& y, const Expr& channel)>;
+    /// Makes these Exprs of `pixel` and `y` one stage, which the host works out a vector of pixels at a time.
+    void share_among_channels(const std::vector<Expr*>& parts) {
+        std::vector<Expr> values;
+        values.reserve(parts.size());
+        for (const Expr* part : parts) {
+            values.push_back(*part);
+        }
+        shared_(pixel, y) = Tuple(values);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            *parts[i] = shared_(pixel, y)[static_cast<int>(i)];
+        }
+    }
 
-    void write(ImageOutput& output, const Value& value) {
-        const Var x("x"), y("y");
-        const Expr channels = this->channels();
-        Func result("result");
+    /// `value` is an Expr of `channel`, `pixel` and `y`. The host has separate code for when `common_case`
+    /// holds.
+    void write(ImageOutput& output, const Expr& value, const Expr& common_case) {
+        const Var x("x");
+        const Expr channels = this->channels(), width = output.row_samples() / channels;
+        Func values("values"), result("result");
+        values(channel, pixel, y) = value;
         if (this->on_gpu()) {
-            const Expr pixel = unsafe_promise_clamped(pixel_of(x, channels, this->get_target()), 0,
-                                                      output.row_samples() / channels - 1);
-            result(x, y) = value(pixel, y, channel_of(x, channels, this->get_target()));
+            result(x, y) =
+                values(channel_of(x, channels, this->get_target()),
+                       unsafe_promise_clamped(pixel_of(x, channels, this->get_target()), 0, width - 1), y);
             schedule_sample_threads(output.write(result), result, 1);
             return;
         }
-        // With channels as the inner loop, the work on the window moves out of it.
-        const RDom row(0, channels, 0, output.row_samples() / channels, "row");
+        const RDom row(0, channels, 0, width, "row");
         result(x, y) = undef(this->output_type);
-        result(row.y * channels + row.x, y) = value(row.y, y, row.x);
+        result(row.y * channels + row.x, y) = values(row.x, row.y, y);
 
         const Consumer consumer = output.write(result);
         schedule_pointwise_host(consumer, this->get_target(), HostLoop::vectors);
-        result.compute_at(consumer.at(consumer.loop("row"))).update().never_partition_all();
+        consumer.stage().never_partition({consumer.loop("task"), consumer.loop("row")});
+
+        constexpr int run_length = 64;
+        const RVar run("run"), within("within");
+        result.compute_at(consumer.at(consumer.loop("row")))
+            .update()
+            .split(row.y, run, within, run_length, TailStrategy::GuardWithIf)
+            .never_partition_all()
+            .specialize(common_case);
+        shared_.compute_at(result, run)
+            .bound_extent(pixel, run_length)
+            .vectorize(pixel, this->get_target().natural_vector_size(Int(32)))
+            .never_partition_all();
     }
+
+    Var channel{"channel"}, pixel{"pixel"}, y{"y"};
+
+private:
+    Func shared_{"shared"};
 };
 
 /// The radius is fixed_radius + scale x |map - focus|, with the map clamped to 0..highest. A map smaller than
@@ -122,17 +152,18 @@ public:
     }
 
     void generate() {
-        const Func sums = table.read_inside(), levels = map.read();
-        write(output, [&](const Expr& pixel, const Expr& y, const Expr& channel) {
-            const Expr radius =
-                radius_for(levels(min(pixel, map.row_samples() - 1), min(y, map.height() - 1)));
-            const Expr whole = unsafe_promise_clamped(cast<int>(radius), 0, largest_radius);
-            const Expr fraction = radius - whole;
-            const auto window = [&](const Expr& extra) {
-                return TableWindow(sums, shape_of(table), pixel, y + first_row, fixed_radius + whole + extra);
-            };
-            return blend(window(0), window(select(fraction > 0, 1, 0)), fraction, channel);
-        });
+        const Expr level = map.read()(min(pixel, map.row_samples() - 1), min(y, map.height() - 1));
+        const Expr radius = radius_for(level),
+                   whole = unsafe_promise_clamped(cast<int>(radius), 0, largest_radius);
+        const Expr fraction = cast(real_type(), radius - whole);
+        TableWindow inner(shape_of(table), pixel, y + first_row, fixed_radius + whole);
+        TableWindow outer(shape_of(table), pixel, y + first_row,
+                          fixed_radius + whole + select(fraction > 0, 1, 0));
+        Expr inner_weight = (1 - fraction) / inner.area, outer_weight = fraction / outer.area;
+        share_among_channels({&inner.left, &inner.right, &inner.top, &inner.bottom, &inner.area,
+                              &inner_weight, &outer.left, &outer.right, &outer.top, &outer.bottom,
+                              &outer_weight});
+        write(output, blend(inner, inner_weight, outer, outer_weight), !has_alpha);
     }
 
 private:
@@ -145,32 +176,36 @@ private:
         return min(scale * abs(known - focus), static_cast<float>(largest_radius));
     }
 
-    Expr blend(const TableWindow& inner, const TableWindow& outer, const Expr& fraction,
-               const Expr& channel) const {
+    Type real_type() const { return Float(output_type.value().is_float() ? 64 : 32); }
+
+    Expr blend(const TableWindow& inner, const Expr& inner_weight, const TableWindow& outer,
+               const Expr& outer_weight) {
+        const Func sums = table.read_inside();
         const bool is_float = output_type.value().is_float();
-        const Type real = Float(is_float ? 64 : 32), exact = is_float ? Float(64) : Int(64);
-        const Expr share = cast(real, fraction);
-        const Expr inner_weight = (1 - share) / inner.area(), outer_weight = share / outer.area();
+        const auto sum = [&](const TableWindow& window, const Expr& of) {
+            return is_float ? window.sum(sums, of) : cast<int64_t>(window.sum(sums, of));
+        };
         const auto mean = [&](const Expr& of) {
-            return cast(real, cast(exact, inner.sum(of))) * inner_weight +
-                   cast(real, cast(exact, outer.sum(of))) * outer_weight;
+            return cast(real_type(), sum(inner, of)) * inner_weight +
+                   cast(real_type(), sum(outer, of)) * outer_weight;
         };
 
         const Expr last = channels() - 1, is_colour = has_alpha && channel < last;
+        Expr least_alpha = 0.0F;
+        if (is_float) {
+            // In a float table, a transparent window sums to rounding noise and not to 0.
+            const Expr noise =
+                abs(outer.at(sums, outer.right + last, outer.bottom)) * Expr(std::ldexp(1.0, -42));
+            least_alpha = noise * (inner_weight + outer_weight);
+        }
         const Expr alpha = mean(last);
-        // In a float table, a transparent window sums to rounding noise and not to 0.
-        const Expr noise = is_float ? abs(outer.far_corner(last)) * Expr(std::ldexp(1.0, -42)) *
-                                          (inner_weight + outer_weight)
-                                    : Expr(0.0F);
-        const Expr unweight = select(alpha > noise, 1 / alpha, 0);
-        const Expr value = mean(channel) * select(is_colour, unweight, 1);
+        const Expr value = mean(channel) * select(is_colour, select(alpha > least_alpha, 1 / alpha, 0), 1);
         if (is_float) {
             return cast<float>(value);
         }
-        const Expr divisor =
-            select(is_colour, max(cast(exact, inner.sum(last)), 1), cast(exact, inner.area()));
-        return cast(output_type, select(fraction > 0, cast<int>(value + 0.5F),
-                                        rounded_quotient(cast(exact, inner.sum(channel)), divisor, value)));
+        const Expr divisor = select(is_colour, max(sum(inner, last), 1), cast<int64_t>(inner.area));
+        return cast(output_type, select(outer_weight > 0, cast<int>(value + 0.5F),
+                                        rounded_quotient(sum(inner, channel), divisor, value)));
     }
 };
 
@@ -191,22 +226,27 @@ public:
     }
 
     void generate() {
-        const Func sums = table.read_inside(), square_sums = squares.read_inside();
-        write(output, [&](const Expr& pixel, const Expr& y, const Expr& channel) {
-            const TableWindow window(sums, shape_of(table), pixel, y + first_row, radius);
-            const TableWindow square_window(square_sums, shape_of(table), pixel, y + first_row, radius);
-            return moment(window.sum(channel), square_window.sum(channel), window.area());
-        });
+        const bool is_float = input_type.value().is_float();
+        TableWindow window(shape_of(table), pixel, y + first_row, radius);
+        Expr share = 1 / cast(Float(is_float ? 64 : 32), window.area);
+        share_among_channels(
+            {&window.left, &window.right, &window.top, &window.bottom, &window.area, &share});
+
+        const Expr sum = window.sum(table.read_inside(), channel);
+        const Expr square_sum = window.sum(squares.read_inside(), channel);
+        write(output,
+              is_float ? float_moment(sum * share, square_sum * share)
+                       : integer_moment(sum, square_sum, window.area, share),
+              !of_variance);
     }
 
 private:
-    Expr moment(const Expr& sum, const Expr& square_sum, const Expr& area) const {
-        if (sum.type().is_float()) {
-            const Expr share = 1 / cast<double>(area), mean = sum * share;
-            return cast<float>(select(of_variance, max(square_sum * share - mean * mean, 0), mean));
-        }
-        // Sums about the level nearest the mean are exact, and leave floats nothing to cancel.
-        const Expr share = 1 / cast<float>(area);
+    Expr float_moment(const Expr& mean, const Expr& mean_square) const {
+        return cast<float>(select(of_variance, max(mean_square - mean * mean, 0), mean));
+    }
+
+    /// Sums about the level nearest the mean are exact, and leave floats nothing to cancel.
+    Expr integer_moment(const Expr& sum, const Expr& square_sum, const Expr& area, const Expr& share) const {
         const auto per_sample = [&](const Expr& total) { return cast<float>(cast<int64_t>(total)) * share; };
         const Expr level = cast<int>(per_sample(sum) + 0.5F), wide_level = cast<uint64_t>(level);
         const Expr excess = sum - wide_level * cast<uint64_t>(area);

@@ -2,44 +2,41 @@
 
 #include <bromide/halide/block.h>
 
+#include <utility>
+#include <vector>
+
 #include "common/windows.h"
 
 namespace bromide::halide {
 
-/// The window around one pixel of the image that `table`, of shape `table_shape`, was made from. Below the
-/// image it is safe to read, and arbitrary.
-class TableWindow {
-public:
-    TableWindow(Halide::Func table, const Shape& table_shape, const Halide::Expr& pixel,
-                const Halide::Expr& y, const Halide::Expr& radius)
-        : table_(std::move(table)),
-          shape_(table_shape),
-          across_(pixel, radius, table_shape.width - 1),
-          down_(y, radius, table_shape.height - 1) {}
-
-    Halide::Expr area() const { return across_.length() * down_.length(); }
+/// Where one pixel's window lies in a summed-area table.
+struct TableWindow {
+    /// `shape` is the table's. For a pixel below the image, the window is arbitrary but safe to read.
+    TableWindow(const Shape& shape, const Halide::Expr& pixel, const Halide::Expr& y,
+                const Halide::Expr& radius)
+        : shape(shape) {
+        const Span across(pixel, radius, shape.width - 1), down(y, radius, shape.height - 1);
+        left = across.begin * shape.channels;
+        right = across.end * shape.channels;
+        top = Halide::min(down.begin, shape.height - 1);
+        bottom = down.end;
+        area = across.length() * down.length();
+    }
 
     /// In the table's own type, so that a table that has wrapped still gives the exact sum.
-    Halide::Expr sum(const Halide::Expr& channel) const {
-        return (far_corner(channel) - corner(across_.begin, down_.end, channel)) -
-               (corner(across_.end, down_.begin, channel) - corner(across_.begin, down_.begin, channel));
+    Halide::Expr sum(const Halide::Func& table, const Halide::Expr& channel) const {
+        return (at(table, right + channel, bottom) - at(table, left + channel, bottom)) -
+               (at(table, right + channel, top) - at(table, left + channel, top));
     }
 
-    Halide::Expr far_corner(const Halide::Expr& channel) const {
-        return corner(across_.end, down_.end, channel);
+    /// Bounds inference cannot follow a radius that comes from an image.
+    Halide::Expr at(const Halide::Func& table, const Halide::Expr& x, const Halide::Expr& y) const {
+        return table(Halide::unsafe_promise_clamped(x, 0, shape.row_samples() - 1),
+                     Halide::unsafe_promise_clamped(y, 0, shape.height - 1));
     }
 
-private:
-    Halide::Expr corner(const Halide::Expr& pixel, const Halide::Expr& y, const Halide::Expr& channel) const {
-        // Bounds inference cannot follow a radius that comes from an image.
-        return table_(
-            Halide::unsafe_promise_clamped(pixel * shape_.channels + channel, 0, shape_.row_samples() - 1),
-            Halide::clamp(y, 0, shape_.height - 1));
-    }
-
-    Halide::Func table_;
-    Shape shape_;
-    Span across_, down_;
+    Shape shape;
+    Halide::Expr left, right, top, bottom, area;
 };
 
 }  // namespace bromide::halide

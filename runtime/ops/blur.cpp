@@ -71,12 +71,14 @@ bool has_narrow_sums(const RawView& image, SampleType type, int radius) {
     return type == SampleType::uint8 && area <= INT32_MAX / 256;
 }
 
-void blur_on_host(const RawView& image, SampleType type, int radius, const RawView& out) {
+void blur_on_host(const RawView& image, SampleType type, int radius, const RawView& out, Alpha alpha) {
     // A band starts by summing its first window's rows, so bands are few: one for each thread.
     constexpr std::size_t least_band_samples = 1 << 16;
     const auto worthwhile = static_cast<int64_t>(image.row_samples() * image.height / least_band_samples);
     const auto bands = static_cast<int>(std::clamp<int64_t>(worthwhile, 1, host_threads()));
-    const char* mode = has_narrow_sums(image, type, radius) ? "narrow" : "wide";
+    const char* mode = alpha == Alpha::last                   ? "alpha"
+                       : has_narrow_sums(image, type, radius) ? "narrow"
+                                                              : "wide";
     PipelineCall({"box_blur", type, type, image.channels, mode}, image.device)
         .input(image)
         .scalar(radius)
@@ -108,8 +110,9 @@ void box_blur(const RawView& image, SampleType type, int radius, const RawView& 
     if (image.empty()) {
         return;
     }
-    if (alpha == Alpha::none && image.device.backend() == Backend::host) {
-        blur_on_host(image, type, radius, out);
+    const bool is_rgba8 = type == SampleType::uint8 && image.channels == 4;
+    if (image.device.backend() == Backend::host && (alpha == Alpha::none || is_rgba8)) {
+        blur_on_host(image, type, radius, out, alpha);
     } else if (alpha == Alpha::none && has_narrow_sums(image, type, radius)) {
         blur_from_narrow_tables(image, radius, out);
     } else {

@@ -63,6 +63,17 @@ TEST_CASE("a huge window tells a half from just under it", "[blur]") {
     check(uint16_t{65535}, 2000);
 }
 
+TEST_CASE("each type's box blur agrees with plain loops", "[blur]") {
+    const auto check = [](auto zero, double bound) {
+        const auto image = noise<decltype(zero)>(301, 200, 3, 4);
+        CHECK(largest_difference(on_host(box_blur(image.to(device()), 17)), reference::box_blur(image, 17)) <=
+              bound);
+    };
+    check(uint8_t{}, 0);
+    check(uint16_t{}, 0);
+    check(float{}, 2e-7);
+}
+
 TEST_CASE("a window too large for narrow sums is exact on varied samples", "[blur]") {
     Image<uint8_t> image = noise<uint8_t>(3100, 2900, 2, 5);
     fill(image.region({0, 0, 2000, 2500}), 255);

@@ -1,6 +1,7 @@
 // Most of these pipelines are steps of a filter, and are checked through it.
 
 #include "core/harness.h"
+#include "pipeline_call.h"
 #include "reference/blur.h"
 
 using namespace bromide;
@@ -10,7 +11,7 @@ using reference::white;
 
 namespace {
 
-/// The references are slow, and only the host's box blur cares about more than the first rows of a tile.
+/// The references are slow, and a few rows of a wide image show as much as many.
 Trial shrunk(Trial trial, int pixels) {
     trial.width = std::min(trial.width, 4099);
     trial.height = std::min(trial.height, std::max(3, pixels / trial.width));
@@ -36,25 +37,43 @@ Placed<T> output_for(const Trial& trial) {
     return {trial.width, trial.height, trial.channels, trial.output};
 }
 
-template <class T>
-void check_box_blur(const Trial& trial, Alpha alpha) {
+/// `blur(image, radius, out)` must do what `box_blur` does.
+template <class T, class Blur>
+void check_as_box_blur(const Trial& trial, Alpha alpha, const Blur& blur) {
     const int radius = radius_for(trial);
     CAPTURE(radius);
     const Image<T> image = trial.noise<T>();
     Placed<T> out = output_for<T>(trial);
-    box_blur(Placed<T>(image, trial.input).view(), radius, out.view(), alpha);
+    blur(Placed<T>(image, trial.input).view(), radius, out.view());
     const double bound = std::is_integral_v<T> ? 0 : 2e-7;
     CHECK(largest_difference(out.result(), reference::box_blur(image, radius, alpha)) <= bound);
+}
+
+template <class T>
+void check_box_blur(const Trial& trial, Alpha alpha) {
+    check_as_box_blur<T>(
+        trial, alpha, [&](View<T> image, int radius, View<T> out) { box_blur(image, radius, out, alpha); });
 }
 
 Alpha alpha_if_possible(const Trial& trial) {
     return trial.channels % 2 == 0 ? Alpha::last : Alpha::none;
 }
 
-/// The wide uint8 variant needs a huge window; blur_test.cpp has one.
-const VariantCheck box_blur_check("box_blur", [](const detail::VariantKey& key, const Trial& trial) {
-    with_photo_type(key.input,
-                    [&](auto zero) { check_box_blur<decltype(zero)>(shrunk(trial, 100'000), Alpha::none); });
+/// Called directly, because only huge images reach the wide uint8 variant, and only large ones get bands.
+const VariantCheck box_blur_check("box_blur", [](const detail::VariantKey& key, const Trial& any_trial) {
+    const Trial trial = shrunk(any_trial, 100'000);
+    const int band_rows = reference::Random(trial.seed + 1).between(1, trial.height);
+    CAPTURE(band_rows);
+    const auto call = [&](const auto& image, int radius, const auto& out) {
+        detail::PipelineCall(key, device())
+            .input(image.raw())
+            .scalar(radius)
+            .scalar(band_rows)
+            .output(out.raw())
+            .run();
+    };
+    const Alpha alpha = key.mode == "alpha" ? Alpha::last : Alpha::none;
+    with_photo_type(key.input, [&](auto zero) { check_as_box_blur<decltype(zero)>(trial, alpha, call); });
 });
 
 const VariantCheck box_mean_check("box_mean", [](const detail::VariantKey& /*key*/, const Trial& trial) {
