@@ -1,0 +1,136 @@
+#include <bromide/bromide.h>
+#include <bromide/io.h>
+
+#include <cmath>
+#include <future>
+#include <optional>
+
+#include "commands.h"
+#include "common/device_option.h"
+#include "common/file_options.h"
+#include "common/messages.h"
+
+namespace bromide::app {
+
+namespace {
+
+struct BlurJob {
+    std::string input;
+    std::string output;
+    std::optional<std::string> depth;
+    std::string device = "auto";
+    double radius = 0;
+    double focus = 0;
+    LoadOptions loading;
+    SaveOptions saving;
+};
+
+std::string size_of(const Photo& photo) {
+    return std::to_string(photo.width()) + "x" + std::to_string(photo.height());
+}
+
+/// A map must match the photo as both are displayed. They are turned only if they are stored differently.
+void align(Photo& photo, Photo& map, const BlurJob& job) {
+    const bool turned = photo.metadata.orientation() != map.metadata.orientation();
+    const auto same_size = [&] { return map.width() == photo.width() && map.height() == photo.height(); };
+    if (turned || !same_size()) {
+        make_upright(photo);
+        make_upright(map);
+    }
+    if (!same_size()) {
+        throw Error(ErrorCode::shape_mismatch, job.depth.value_or("") + ": the depth map is " + size_of(map) +
+                                                   ", but " + job.input + " is " + size_of(photo) +
+                                                   (turned ? ", with each turned as its EXIF says" : ""));
+    }
+}
+
+/// A map's luma, or its grey without its alpha.
+template <class T>
+Image<T> depth_of(Image<T> map) {
+    if (map.channels() != 2) {
+        return map.channels() == 1 ? std::move(map) : luma(map);
+    }
+    Image<T> grey(map.width(), map.height(), 1, Device(), uninitialized);
+    for (int y = 0; y < map.height(); ++y) {
+        // Seen as a column, a row's grey samples are a view with a stride of 2.
+        copy(View<const T>(map.row(y), 1, map.width(), 1, 2), View<T>(grey.row(y), 1, map.width()));
+    }
+    return grey;
+}
+
+template <class T>
+Image<T> moved_to(const Device& device, Image<T> image) {
+    return image.device() == device ? std::move(image) : image.to(device);
+}
+
+void run(const BlurJob& job) {
+    if (!job.depth && job.radius != std::floor(job.radius)) {
+        throw CLI::ValidationError("--radius", "it must be a whole number, unless there is a --depth map");
+    }
+    refuse_to_overwrite(job.input, job.output);
+    std::future<Photo> loading_map;
+    if (job.depth) {
+        refuse_to_overwrite(*job.depth, job.output);
+        loading_map = std::async([&job, path = *job.depth] { return load_photo(path, job.loading); });
+    }
+    Photo photo = load_photo(job.input, job.loading);
+    report_warnings("bromide", photo.warnings);
+    const Device device = open_for_one_photo(job.device);
+    const Alpha alpha = photo.has_alpha() ? Alpha::last : Alpha::none;
+
+    if (job.depth) {
+        Photo map = loading_map.get();
+        report_warnings("bromide", map.warnings);
+        align(photo, map, job);
+        const auto defocus = [&](auto& image, auto& levels) {
+            image = depth_of_field(moved_to(device, std::move(image)),
+                                   moved_to(device, depth_of(std::move(levels))),
+                                   static_cast<float>(job.focus), static_cast<float>(job.radius), alpha);
+        };
+        std::visit(defocus, photo.pixels, map.pixels);
+    } else {
+        const auto blur = [&](auto& image) {
+            image = box_blur(moved_to(device, std::move(image)), static_cast<int>(job.radius), alpha);
+        };
+        std::visit(blur, photo.pixels);
+    }
+    report_warnings("bromide", save(photo, job.output, job.saving));
+}
+
+/// CLI::Range lets NaN through.
+auto from_zero_to(int most) {
+    return [most](const std::string& text) {
+        const double number = std::strtod(text.c_str(), nullptr);
+        return !text.empty() && number >= 0 && number <= most
+                   ? ""
+                   : "'" + text + "' is not from 0 to " + std::to_string(most);
+    };
+}
+
+}  // namespace
+
+void add_blur_command(CLI::App& app) {
+    const auto job = std::make_shared<BlurJob>();
+    CLI::App& command = *app.add_subcommand("blur", "Blur a photo, evenly or by the depth of each pixel");
+    command.add_option("INPUT", job->input, "The PNG or JPEG to blur")->type_name("FILE")->required();
+    command
+        .add_option("--radius", job->radius,
+                    "In pixels; with --depth, the radius at a distance of 1 from the focus")
+        ->type_name("R")
+        ->required()
+        ->check(from_zero_to(1'000'000'000));
+    CLI::Option* depth = command
+                             .add_option("--depth", job->depth,
+                                         "A PNG or JPEG of the photo's size: black is depth 0, white is 1")
+                             ->type_name("FILE");
+    CLI::Option* focus = command.add_option("--focus", job->focus, "The depth that stays sharp, 0 to 1")
+                             ->type_name("Z")
+                             ->check(from_zero_to(1));
+    depth->needs(focus);
+    focus->needs(depth);
+    add_file_options(command, job->output, job->loading, job->saving);
+    add_device_option(command, job->device);
+    command.callback([job] { run(*job); });
+}
+
+}  // namespace bromide::app
