@@ -90,9 +90,14 @@ protected:
         }
     }
 
-    /// `value` is an Expr of `channel`, `pixel` and `y`. The host has separate code for when `common_case`
-    /// holds.
-    void write(ImageOutput& output, const Expr& value, const Expr& common_case) {
+    /// `value` is an Expr of `channel`, `pixel` and `y`. Each of `cheap_cases`, in which it needs fewer
+    /// loads, gets its own code.
+    void write(ImageOutput& output, const Expr& value, const std::vector<Expr>& cheap_cases) {
+        const auto specialize = [&](Stage stage) {
+            for (const Expr& condition : cheap_cases) {
+                stage.specialize(condition);
+            }
+        };
         const Var x("x");
         const Expr channels = this->channels(), width = output.row_samples() / channels;
         Func values("values"), result("result");
@@ -101,7 +106,9 @@ protected:
             result(x, y) =
                 values(channel_of(x, channels, this->get_target()),
                        unsafe_promise_clamped(pixel_of(x, channels, this->get_target()), 0, width - 1), y);
-            schedule_sample_threads(output.write(result), result, 1);
+            const Consumer consumer = output.write(result);
+            schedule_sample_threads(consumer, result, 1);
+            specialize(consumer.stage());
             return;
         }
         const RDom row(0, channels, 0, width, "row");
@@ -117,8 +124,8 @@ protected:
         result.compute_at(consumer.at(consumer.loop("row")))
             .update()
             .split(row.y, run, within, run_length, TailStrategy::GuardWithIf)
-            .never_partition_all()
-            .specialize(common_case);
+            .never_partition_all();
+        specialize(result.update());
         shared_.compute_at(result, run)
             .bound_extent(pixel, run_length)
             .vectorize(pixel, this->get_target().natural_vector_size(Int(32)))
@@ -163,7 +170,13 @@ public:
         share_among_channels({&inner.left, &inner.right, &inner.top, &inner.bottom, &inner.area,
                               &inner_weight, &outer.left, &outer.right, &outer.top, &outer.bottom,
                               &outer_weight});
-        write(output, blend(inner, inner_weight, outer, outer_weight), !has_alpha);
+
+        std::vector<Expr> cheap_cases{!has_alpha};
+        if (on_gpu()) {
+            // The host has another form for plain box blurs.
+            cheap_cases.insert(cheap_cases.begin(), !has_alpha && scale == 0);
+        }
+        write(output, blend(inner, inner_weight, outer, outer_weight), cheap_cases);
     }
 
 private:
@@ -237,7 +250,7 @@ public:
         write(output,
               is_float ? float_moment(sum * share, square_sum * share)
                        : integer_moment(sum, square_sum, window.area, share),
-              !of_variance);
+              {!of_variance});
     }
 
 private:
