@@ -13,11 +13,14 @@ add_library(bromide STATIC
     devices/host.cpp
     devices/opencl.cpp
     ops/add.cpp
+    ops/blur.cpp
     ops/channels.cpp
     ops/copy.cpp
     ops/count.cpp
     ops/fill.cpp
+    ops/guided_filter.cpp
     ops/histogram.cpp
+    ops/local_statistics.cpp
     ops/match.cpp
     ops/planes.cpp
     ops/scan.cpp
@@ -26,7 +29,8 @@ add_library(bromide STATIC
     ops/table.cpp
     ops/tensors.cpp
     ops/transfer.cpp
-    ops/transpose.cpp)
+    ops/transpose.cpp
+    ops/windows.cpp)
 add_library(bromide::bromide ALIAS bromide)
 
 target_compile_features(bromide PUBLIC cxx_std_17)

@@ -2,6 +2,7 @@ find_package(nlohmann_json 3 REQUIRED)
 
 add_executable(bromide_command
     compare.cpp
+    blur.cpp
     devices.cpp
     main.cpp
     smooth.cpp
@@ -12,6 +13,7 @@ add_executable(bromide_command
     verify/filter_checks.cpp
     verify/verify.cpp
     bench/bench.cpp
+    bench/blur_cases.cpp
     bench/peer_plugins.cpp
     bench/photo_cases.cpp
     bench/primitive_cases.cpp

@@ -9,6 +9,7 @@
 #include "common/device_option.h"
 #include "common/file_options.h"
 #include "common/messages.h"
+#include "common/number_option.h"
 
 namespace bromide::app {
 
@@ -97,35 +98,22 @@ void run(const BlurJob& job) {
     report_warnings("bromide", save(photo, job.output, job.saving));
 }
 
-/// CLI::Range lets NaN through.
-auto from_zero_to(int most) {
-    return [most](const std::string& text) {
-        const double number = std::strtod(text.c_str(), nullptr);
-        return !text.empty() && number >= 0 && number <= most
-                   ? ""
-                   : "'" + text + "' is not from 0 to " + std::to_string(most);
-    };
-}
-
 }  // namespace
 
 void add_blur_command(CLI::App& app) {
     const auto job = std::make_shared<BlurJob>();
     CLI::App& command = *app.add_subcommand("blur", "Blur a photo, evenly or by the depth of each pixel");
     command.add_option("INPUT", job->input, "The PNG or JPEG to blur")->type_name("FILE")->required();
-    command
-        .add_option("--radius", job->radius,
-                    "In pixels; with --depth, the radius at a distance of 1 from the focus")
+    add_number(command, "--radius", job->radius, 0, 1e9,
+               "In pixels; with --depth, at a distance of 1 from the focus")
         ->type_name("R")
-        ->required()
-        ->check(from_zero_to(1'000'000'000));
+        ->required();
     CLI::Option* depth = command
                              .add_option("--depth", job->depth,
                                          "A PNG or JPEG of the photo's size: black is depth 0, white is 1")
                              ->type_name("FILE");
-    CLI::Option* focus = command.add_option("--focus", job->focus, "The depth that stays sharp, 0 to 1")
-                             ->type_name("Z")
-                             ->check(from_zero_to(1));
+    CLI::Option* focus =
+        add_number(command, "--focus", job->focus, 0, 1, "The depth that stays sharp")->type_name("Z");
     depth->needs(focus);
     focus->needs(depth);
     add_file_options(command, job->output, job->loading, job->saving);

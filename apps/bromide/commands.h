@@ -9,5 +9,6 @@ void add_verify_command(CLI::App& app);
 void add_compare_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_smooth_command(CLI::App& app);
+void add_blur_command(CLI::App& app);
 
 }  // namespace bromide::app

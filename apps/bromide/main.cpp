@@ -11,5 +11,6 @@ int main(int argc, char** argv) {
                            add_compare_command(app);
                            add_bench_command(app);
                            add_smooth_command(app);
+                           add_blur_command(app);
                        });
 }

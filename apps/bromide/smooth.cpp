@@ -10,6 +10,7 @@
 #include "common/device_option.h"
 #include "common/file_options.h"
 #include "common/messages.h"
+#include "common/number_option.h"
 #include "common/progress_line.h"
 
 namespace bromide::app {
@@ -105,19 +106,6 @@ void run(const SmoothJob& job) {
                 << ", so the smoothing is unfinished; raise --max-iterations";
         report_warnings("bromide", {warning.str()});
     }
-}
-
-template <class Number>
-CLI::Option* add_number(CLI::App& command, const char* name, Number& value, double least, double most,
-                        const std::string& meaning) {
-    std::ostringstream range;
-    range << least << " to " << most;
-    // CLI::Range lets NaN through.
-    const auto check = [=, range = range.str()](const std::string& text) {
-        const double number = std::strtod(text.c_str(), nullptr);
-        return number >= least && number <= most ? "" : "'" + text + "' is not from " + range;
-    };
-    return command.add_option(name, value, meaning + ", " + range.str())->type_name("N")->check(check);
 }
 
 }  // namespace

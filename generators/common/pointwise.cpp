@@ -25,7 +25,7 @@ LoopLevel schedule_pointwise_host(const Consumer& consumer, const Target& target
 
 LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads) {
     constexpr int threads = 256;
-    const int lanes = gpu_lanes(consumer.func.type());
+    const int lanes = stores_words(consumer) ? gpu_lanes(consumer.func.type()) : 1;
     // Enough loads in flight to keep the memory bus full, and to share each thread's index arithmetic.
     constexpr int rows = 8;
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");

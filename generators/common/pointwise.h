@@ -6,6 +6,12 @@
 
 namespace bromide::halide {
 
+/// Whether this is ImageOutput's stage for small samples. Other stages have no alignment to gain from
+/// vectors, and at a row's end would need predicated ones, which the OpenCL backend cannot emit.
+inline bool stores_words(const Consumer& consumer) {
+    return consumer.x.is_rvar;
+}
+
 enum class HostLoop {
     vectors,
     unrolled,  ///< For table lookups, where scalar loads beat building a vector lane by lane.

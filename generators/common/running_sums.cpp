@@ -27,8 +27,12 @@ Shifted::Shifted(const Func& input, const Shape& shape, const Expr& right, const
 }
 
 Expr Shifted::covers(const Expr& x, const Expr& y, const Expr& width, const Expr& height) const {
-    return x >= right_ && y >= down_ && x + width <= shape_.row_samples() + right_ &&
-           y + height <= shape_.height + down_;
+    // One unsigned test for both ends. From signed ones Halide would prove `inside`'s promises, drop them,
+    // and later find the input read out of bounds.
+    const auto fits = [](const Expr& start, const Expr& length, const Expr& size) {
+        return cast<uint32_t>(start) < cast<uint32_t>(max(size - length + 1, 0));
+    };
+    return fits(x - right_, width, shape_.row_samples()) && fits(y - down_, height, shape_.height);
 }
 
 GpuCarries::GpuCarries(const Func& values, const Expr& count, const std::string& name)

@@ -18,8 +18,8 @@ struct BandHistogram {
         const Shape& shape = problem.shape;
         const Expr rows = divide_up(shape.height, problem.options.tasks);
         band = RDom(0, shape.row_samples(), 0, rows, "band");
-        const Expr y = task * rows + band.y;
-        band.where(y < shape.height);
+        band.where(task * rows + band.y < shape.height);
+        const Expr y = unsafe_promise_clamped(task * rows + band.y, 0, shape.height - 1);
 
         // Twelve tables keep a run of equal samples from waiting on one counter.
         const Expr slots = few_bins ? channel_period : shape.channels;

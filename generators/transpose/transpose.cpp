@@ -109,8 +109,8 @@ void schedule_gpu(TiledTranspose t, const Consumer& consumer) {
         .gpu_blocks(block)
         .gpu_threads(thread_x, thread_y)
         .unroll(row)
-        .vectorize(lane)
         .never_partition_all();
+    stores_words(consumer) ? consumer.stage().vectorize(lane) : consumer.stage().unroll(lane);
 
     // Rows are an odd number of words apart, so that a column spreads over the banks.
     const Var column("column"), part("part"), turn("turn"), line("line");

@@ -3,6 +3,7 @@
 // Everything in the core library. Files are in <bromide/io.h>.
 
 #include <bromide/add.h>
+#include <bromide/blur.h>
 #include <bromide/channels.h>
 #include <bromide/copy.h>
 #include <bromide/device.h>

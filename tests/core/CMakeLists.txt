@@ -2,6 +2,8 @@ bromide_add_test(api_tests api_test.cpp match_test.cpp)
 
 # These run once for each device, and on the host also with its better instruction sets hidden.
 bromide_test_executable(device_tests
+    blur_test.cpp
+    blur_variants_test.cpp
     harness.cpp
     histogram_test.cpp
     memory_test.cpp

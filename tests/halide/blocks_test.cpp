@@ -21,6 +21,10 @@ namespace reference = bromide::reference;
 using bromide::Image;
 using Halide::Func;
 
+CATCH_TRANSLATE_EXCEPTION(const Halide::Error& error) {
+    return error.what();
+}
+
 namespace {
 
 /// Ends the program as skipped when the backend is absent.
@@ -109,7 +113,7 @@ TEST_CASE("table block") {
 
 TEST_CASE("transpose block") {
     const Use use = each_use();
-    Image<uint32_t> image = reference::noise<uint32_t>(203, 131, 1, 3);
+    Image<uint8_t> image = reference::noise<uint8_t>(203, 131, 1, 3);
     check_block(blocks::transpose(func_of(image, target().has_gpu_feature()), 1, target()),
                 reference::transpose(image), use);
 }

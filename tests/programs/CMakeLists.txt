@@ -13,11 +13,12 @@ foreach(gpu cuda opencl)
     set_tests_properties(verify:${gpu} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot open ${gpu}" DEPENDS device_tests:${gpu})
 endforeach()
 
-# A driver made to compute the wrong thing: PoCL's compiler is told that every thread is the first.
+# A driver made to compute the wrong thing: PoCL's compiler is told that every block is the first.
+# PoCL's device is named pthread or cpu; another is a skip.
 add_test(NAME verify:finds_a_mismatch COMMAND bromide_command verify --device opencl --only "^add float32")
 set_tests_properties(verify:finds_a_mismatch PROPERTIES
-    ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=-Dget_local_id(d)=0"
-    PASS_REGULAR_EXPRESSION "MISMATCH.*1 of 1 checks failed" SKIP_REGULAR_EXPRESSION "cannot open opencl")
+    ENVIRONMENT "POCL_EXTRA_BUILD_FLAGS=-Dget_group_id=get_global_offset"
+    PASS_REGULAR_EXPRESSION "MISMATCH.*1 of 1 checks failed" SKIP_REGULAR_EXPRESSION "cannot open opencl|opencl:[0-9]+: [^pc]")
 
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
 add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})

@@ -101,6 +101,7 @@ std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
     std::vector<Case> cases;
     add_photo_cases(sizes, cases);
     add_primitive_cases(sizes, cases);
+    add_blur_cases(sizes, cases);
     add_smooth_cases(sizes, cases);
     app::keep_matching(cases, only, std::mem_fn(&Case::name));
     return cases;

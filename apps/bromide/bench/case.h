@@ -57,6 +57,7 @@ struct Sizes {
     Size tenfold;  ///< One channel, with ten times the photo's pixels.
 };
 
+void add_blur_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_photo_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_primitive_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_smooth_cases(const Sizes& sizes, std::vector<Case>& cases);

@@ -63,6 +63,10 @@ void bromide_add_peers(const PeerTask& task, std::vector<Peer>& peers) {
         peers.push_back({"OpenCV", [=] { cv::integral(in, out, out.depth()); }});
     } else if (task.op == "transpose") {
         peers.push_back({"OpenCV", [=] { cv::transpose(in, out); }});
+    } else if (const std::string blur = "blur r"; task.op.rfind(blur, 0) == 0) {
+        // OpenCV mirrors the image where Bromide clips the window, so results differ near the edges.
+        const int side = 2 * std::stoi(task.op.substr(blur.size())) + 1;
+        peers.push_back({"OpenCV", [=] { cv::blur(in, out, {side, side}); }});
     } else if (task.op == "add") {
         peers.push_back({"OpenCV", [=, second = wrap(task.inputs[1])] { cv::add(in, second, out); }});
     }

@@ -1,3 +1,4 @@
+#include "reference/blur.h"
 #include "reference/smoothing.h"
 #include "verify/checks.h"
 
@@ -15,6 +16,31 @@ constexpr double float_filter = 1e-4 * white<T> + (std::is_integral_v<T> ? 1 : 0
 template <class Pixels>
 Image<float> tensors_for(const Pixels& image) {
     return reference::noise_tensors(image.width(), image.height(), 3).to(image.device());
+}
+
+template <class T>
+void add_blur_checks(std::vector<Check>& checks) {
+    constexpr int radius = 9;
+    checks.push_back(make_check<T>(
+        "box_blur", std::is_integral_v<T> ? 0 : float_filter<T>,
+        [](auto image) { return box_blur(image, radius); },
+        [](const auto& image) { return reference::box_blur(image, radius); }));
+    checks.push_back(make_check<T>(
+        "local variance", 1e-4 * white<T> * white<T>,
+        [](auto image) { return local_statistics(image, radius).variance; },
+        [](const auto& image) { return reference::local_statistics(image, radius).variance; }));
+    checks.push_back(make_check<T>(
+        "depth_of_field", float_filter<T>,
+        [](auto image) { return depth_of_field(image, companion_of<uint8_t>(image, 1), 0.25F, radius); },
+        [](const auto& image) {
+            return reference::depth_of_field(image, companion_of<uint8_t>(image, 1), 0.25F, radius);
+        }));
+    checks.push_back(make_check<T>(
+        "guided_filter", float_filter<T>,
+        [](auto image) { return guided_filter(image, companion_of<T>(image, 1), radius, 0.01F); },
+        [](const auto& image) {
+            return reference::guided_filter(image, companion_of<T>(image, 1), radius, 0.01F);
+        }));
 }
 
 template <class T>
@@ -41,6 +67,9 @@ void add_smoothing_checks(std::vector<Check>& checks) {
 }  // namespace
 
 void add_filter_checks(std::vector<Check>& checks) {
+    add_blur_checks<uint8_t>(checks);
+    add_blur_checks<uint16_t>(checks);
+    add_blur_checks<float>(checks);
     add_smoothing_checks<uint8_t>(checks);
     add_smoothing_checks<uint16_t>(checks);
     add_smoothing_checks<float>(checks);
