@@ -48,7 +48,8 @@ std::string describe_shape(int width, int height, int channels) {
 
 void require_valid_shape(std::string_view op, int width, int height, int channels) {
     if (width < 0 || height < 0 || channels < 1) {
-        fail(ErrorCode::invalid_argument, op, describe_shape(width, height, channels), " is not a valid shape");
+        fail(ErrorCode::invalid_argument, op, describe_shape(width, height, channels),
+             " is not a valid shape");
     }
     if (static_cast<int64_t>(width) * channels > std::numeric_limits<int>::max()) {
         fail(ErrorCode::too_large, op, "a row of ", describe_shape(width, height, channels),
@@ -65,15 +66,16 @@ void require_channels(std::string_view op, int channels, int least, int most) {
 void require_shape(std::string_view op, std::string_view role, const RawView& view, int width, int height,
                    int channels) {
     if (view.width != width || view.height != height || view.channels != channels) {
-        fail(ErrorCode::shape_mismatch, op, role, " is ", describe_shape(view.width, view.height, view.channels),
-             ", and must be ", describe_shape(width, height, channels));
+        fail(ErrorCode::shape_mismatch, op, role, " is ",
+             describe_shape(view.width, view.height, view.channels), ", and must be ",
+             describe_shape(width, height, channels));
     }
 }
 
 void require_device(std::string_view op, std::string_view role, const RawView& view, const Device& device) {
     if (view.device != device) {
-        fail(ErrorCode::device_mismatch, op, role, " is on ", view.device.info().id(), ", but the input is on ",
-             device.info().id());
+        fail(ErrorCode::device_mismatch, op, role, " is on ", view.device.info().id(),
+             ", but the input is on ", device.info().id());
     }
 }
 

@@ -18,7 +18,8 @@ void CallContext::report(ErrorCode code, const char* message) noexcept {
     const std::lock_guard lock(mutex_);
     if (!code_) {
         code_ = code;
-        std::snprintf(message_, sizeof message_, "%.*s", static_cast<int>(std::strcspn(message, "\n")), message);
+        std::snprintf(message_, sizeof message_, "%.*s", static_cast<int>(std::strcspn(message, "\n")),
+                      message);
     }
 }
 
@@ -26,7 +27,8 @@ void CallContext::check(int status, std::string_view op) const {
     if (status != 0 || failed()) {
         const bool no_memory = status == halide_error_code_out_of_memory;
         fail(no_memory ? ErrorCode::out_of_memory : code_.value_or(ErrorCode::device_failure), op,
-             code_ ? message_ : "Halide returned " + std::to_string(status), " (on ", driver_.info().id(), ")");
+             code_ ? message_ : "Halide returned " + std::to_string(status), " (on ", driver_.info().id(),
+             ")");
     }
 }
 
@@ -34,8 +36,9 @@ namespace {
 
 /// Null when Halide's exit destructors call, which then find no context to tear down.
 const GpuDriver* gpu_of(void* user_context) {
-    return user_context != nullptr ? static_cast<GpuDriver*>(&static_cast<CallContext*>(user_context)->driver())
-                                   : nullptr;
+    return user_context != nullptr
+               ? static_cast<GpuDriver*>(&static_cast<CallContext*>(user_context)->driver())
+               : nullptr;
 }
 
 /// GPU pipelines do not look at what the runtime returns. Withholding the context after a failure keeps

@@ -7,7 +7,8 @@ namespace bromide::detail {
 RawView RawView::borrow(const void* pixels, int width, int height, int channels, std::ptrdiff_t row_stride,
                         std::size_t element_size) {
     require_valid_shape("View", width, height, channels);
-    const RawView view{Device(), const_cast<void*>(pixels), 0, width, height, channels, row_stride, element_size};
+    const RawView view{Device(),    const_cast<void*>(pixels), 0, width, height, channels, row_stride,
+                       element_size};
     if (row_stride < static_cast<std::ptrdiff_t>(view.row_samples())) {
         fail(ErrorCode::invalid_argument, "View", "a row stride of ", row_stride, " is less than a row's ",
              view.row_samples(), " elements");

@@ -7,7 +7,8 @@
 
 namespace bromide {
 
-/// Borrowed, interleaved pixels on one device. View<const T> is read-only. A View must not outlive its memory.
+/// Borrowed, interleaved pixels on one device. View<const T> is read-only. A View must not outlive its
+/// memory.
 template <class T>
 class View {
     static_assert(std::is_trivially_copyable_v<T>, "an element must be a number or a plain struct");

@@ -28,8 +28,8 @@ constexpr unsigned device_extensions = 0x1030;
 /// clEnqueueReadBufferRect and clEnqueueWriteBufferRect
 using HostRectCopy = int(void* queue, void* buffer, unsigned blocking, const size_t* buffer_origin,
                          const size_t* host_origin, const size_t* region, size_t buffer_row_pitch,
-                         size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch, void* host,
-                         unsigned wait_count, const void* wait_list, void* event);
+                         size_t buffer_slice_pitch, size_t host_row_pitch, size_t host_slice_pitch,
+                         void* host, unsigned wait_count, const void* wait_list, void* event);
 
 /// clEnqueueReadBuffer and clEnqueueWriteBuffer
 using HostCopy = int(void* queue, void* buffer, unsigned blocking, size_t offset, size_t bytes, void* host,
@@ -50,8 +50,9 @@ struct Api {
     void* (*create_buffer)(void* context, uint64_t flags, size_t bytes, void* host,
                            int* status) = library["clCreateBuffer"];
     int (*release_buffer)(void* buffer) = library["clReleaseMemObject"];
-    int (*fill)(void* queue, void* buffer, const void* pattern, size_t pattern_bytes, size_t offset, size_t bytes,
-                unsigned wait_count, const void* wait_list, void* event) = library["clEnqueueFillBuffer"];
+    int (*fill)(void* queue, void* buffer, const void* pattern, size_t pattern_bytes, size_t offset,
+                size_t bytes, unsigned wait_count, const void* wait_list,
+                void* event) = library["clEnqueueFillBuffer"];
     HostCopy* read = library["clEnqueueReadBuffer"];
     HostCopy* write = library["clEnqueueWriteBuffer"];
     HostRectCopy* read_rect = library["clEnqueueReadBufferRect"];
@@ -59,8 +60,8 @@ struct Api {
     int (*copy)(void* queue, void* from, void* to, size_t from_offset, size_t to_offset, size_t bytes,
                 unsigned wait_count, const void* wait_list, void* event) = library["clEnqueueCopyBuffer"];
     int (*copy_rect)(void* queue, void* from, void* to, const size_t* from_origin, const size_t* to_origin,
-                     const size_t* region, size_t from_row_pitch, size_t from_slice_pitch, size_t to_row_pitch,
-                     size_t to_slice_pitch, unsigned wait_count, const void* wait_list,
+                     const size_t* region, size_t from_row_pitch, size_t from_slice_pitch,
+                     size_t to_row_pitch, size_t to_slice_pitch, unsigned wait_count, const void* wait_list,
                      void* event) = library["clEnqueueCopyBufferRect"];
 };
 

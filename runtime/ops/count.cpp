@@ -41,11 +41,14 @@ private:
         return {pipeline, type_, output, image().channels, views_.size() > 1 ? "masked" : "all"};
     }
 
-    /// Enough to fill the device, but not so many that clearing and merging their tables costs more than counting.
+    /// Enough to fill the device, but not so many that clearing and merging their tables costs more than
+    /// counting.
     int tasks(const RawView& piece, int table_size) const {
         const bool on_host = piece.device.backend() == Backend::host;
-        const int most = on_host ? host_threads() * (table_size > 16384 ? 1 : 4) : piece.device.info().compute_units * 4;
-        const std::size_t worthwhile = piece.row_samples() * piece.height / (on_host ? 65536 + 4 * table_size : 1);
+        const int most =
+            on_host ? host_threads() * (table_size > 16384 ? 1 : 4) : piece.device.info().compute_units * 4;
+        const std::size_t worthwhile =
+            piece.row_samples() * piece.height / (on_host ? 65536 + 4 * table_size : 1);
         return static_cast<int>(std::clamp<std::size_t>(worthwhile, 1, most));
     }
 
@@ -96,7 +99,8 @@ Image<float> range_table(const std::vector<Range>& ranges, int bins, const Devic
     const int channels = static_cast<int>(ranges.size());
     for (int c = 0; c < channels; ++c) {
         const double half_span = (static_cast<double>(ranges[c].max) - ranges[c].min) / 2;
-        const double scale = half_span > 0 ? std::min<double>(bins / half_span, std::numeric_limits<float>::max()) : 0;
+        const double scale =
+            half_span > 0 ? std::min<double>(bins / half_span, std::numeric_limits<float>::max()) : 0;
         set_channel_value(table, 0, c, channels, ranges[c].min);
         set_channel_value(table, 1, c, channels, ranges[c].max);
         set_channel_value(table, 2, c, channels, static_cast<float>(scale));
@@ -149,7 +153,8 @@ void histogram(const RawView& image, SampleType type, const RawView* mask, const
     const Subject subject(image, type, mask);
     const bool is_float = type == SampleType::float32;
     if (is_float != (range != nullptr)) {
-        fail(ErrorCode::invalid_argument, op, is_float ? "float samples need a range" : "only floats take a range");
+        fail(ErrorCode::invalid_argument, op,
+             is_float ? "float samples need a range" : "only floats take a range");
     }
     if (is_float) {
         require_valid_bins(counts.width, *range);

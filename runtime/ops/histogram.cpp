@@ -26,7 +26,8 @@ void detail::require_valid_bins(int bins, const Range& range) {
     }
 }
 
-Histogram::Histogram(SampleType type, int channels) : type_(type), bins_(static_cast<int>(full_scale(type)) + 1) {
+Histogram::Histogram(SampleType type, int channels)
+    : type_(type), bins_(static_cast<int>(full_scale(type)) + 1) {
     if (type != SampleType::uint8 && type != SampleType::uint16) {
         fail(ErrorCode::invalid_argument, op, to_string(type), " samples do not have a bin for each level");
     }
@@ -71,8 +72,9 @@ Histogram Histogram::first_channels(int count) const {
 
 Histogram& Histogram::operator+=(const Histogram& other) {
     if (type_ != other.type_ || bins_ != other.bins_ || channels() != other.channels()) {
-        fail(ErrorCode::shape_mismatch, op, "cannot add ", other.channels(), " channels of ", other.bins_, " ",
-             to_string(other.type_), " bins to ", channels(), " of ", bins_, " ", to_string(type_), " bins");
+        fail(ErrorCode::shape_mismatch, op, "cannot add ", other.channels(), " channels of ", other.bins_,
+             " ", to_string(other.type_), " bins to ", channels(), " of ", bins_, " ", to_string(type_),
+             " bins");
     }
     if (ranges_ != other.ranges_) {
         fail(ErrorCode::shape_mismatch, op, "cannot add counts over different ranges; give both one range");

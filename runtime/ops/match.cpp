@@ -43,10 +43,12 @@ std::vector<double> matched_levels(const Histogram& source, int source_channel, 
                          reference.level(next_bin, reference_channel)};
             }
         }
-        const long double level =
-            below.share == 0 ? above.level
-                             : below.level + (above.level - below.level) * (share - below.share) / (above.share - below.share);
-        levels[bin] = static_cast<double>(level * full_scale(source.sample_type()) / full_scale(reference.sample_type()));
+        const long double level = below.share == 0
+                                      ? above.level
+                                      : below.level + (above.level - below.level) * (share - below.share) /
+                                                          (above.share - below.share);
+        levels[bin] = static_cast<double>(level * full_scale(source.sample_type()) /
+                                          full_scale(reference.sample_type()));
     }
     return levels;
 }
@@ -62,7 +64,8 @@ TransferFunction match_channel(const Histogram& source, int channel, const Histo
                                int reference_channel) {
     const std::vector<double> levels = matched_levels(source, channel, reference, reference_channel);
     const double white = full_scale(source.sample_type());
-    TransferFunction curve{{}, source.range(channel).min, source.range(channel).max, 0, static_cast<float>(white)};
+    TransferFunction curve{
+        {}, source.range(channel).min, source.range(channel).max, 0, static_cast<float>(white)};
     if (source.sample_type() == SampleType::float32) {
         // A bin's value stands at its lower edge, so a lone value anywhere in the bin gets its full share.
         curve.values.assign(levels.begin(), levels.end());

@@ -24,7 +24,8 @@ constexpr std::size_t most_values = std::size_t{1} << 24;
 
 void require_enough_values(const TransferFunction& curve) {
     if (curve.values.size() < 2 || curve.values.size() > most_values) {
-        fail(ErrorCode::invalid_argument, op, "a curve needs 2 to ", most_values, " values, not ", curve.values.size());
+        fail(ErrorCode::invalid_argument, op, "a curve needs 2 to ", most_values, " values, not ",
+             curve.values.size());
     }
 }
 
@@ -39,7 +40,8 @@ void require_valid(const TransferFunction& curve) {
         fail(ErrorCode::invalid_argument, op, "a curve's source_min, ", curve.source_min,
              ", is above its source_max, ", curve.source_max);
     }
-    const auto bad = std::find_if(curve.values.begin(), curve.values.end(), [](float v) { return !std::isfinite(v); });
+    const auto bad =
+        std::find_if(curve.values.begin(), curve.values.end(), [](float v) { return !std::isfinite(v); });
     if (bad != curve.values.end()) {
         fail(ErrorCode::invalid_argument, op, "a curve's value ", bad - curve.values.begin(), " is ", *bad);
     }
@@ -77,12 +79,14 @@ Image<float> float_table(const std::vector<TransferFunction>& curves, int channe
     detail::set_channel_value(table, max_channels, channels - 1, channels, -1);
     for (int c = 0; c < static_cast<int>(curves.size()); ++c) {
         const TransferFunction& curve = curves[c];
-        float* end = std::transform(curve.values.begin(), curve.values.end(), table.row(c),
-                                    [&](float value) { return static_cast<float>(in_target_range(curve, value)); });
+        float* end = std::transform(curve.values.begin(), curve.values.end(), table.row(c), [&](float value) {
+            return static_cast<float>(in_target_range(curve, value));
+        });
         *end = *(end - 1);
         const double last = static_cast<double>(curve.values.size() - 1);
         const double half_span = (static_cast<double>(curve.source_max) - curve.source_min) / 2;
-        const double scale = half_span > 0 ? std::min<double>(last / half_span, std::numeric_limits<float>::max()) : 0;
+        const double scale =
+            half_span > 0 ? std::min<double>(last / half_span, std::numeric_limits<float>::max()) : 0;
         detail::set_channel_value(table, max_channels, c, channels, static_cast<float>(last));
         detail::set_channel_value(table, max_channels + 1, c, channels, curve.source_min);
         detail::set_channel_value(table, max_channels + 2, c, channels, static_cast<float>(scale));
@@ -106,8 +110,8 @@ double TransferFunction::operator()(double sample) const {
     }
     const double last = static_cast<double>(values.size() - 1);
     const double span = static_cast<double>(source_max) - source_min;
-    const double position =
-        span > 0 ? std::clamp(last * (sample - source_min) / span, 0.0, last) : (sample > source_min ? last : 0);
+    const double position = span > 0 ? std::clamp(last * (sample - source_min) / span, 0.0, last)
+                                     : (sample > source_min ? last : 0);
     const std::size_t index = std::min(static_cast<std::size_t>(position), values.size() - 2);
     const double weight = position - static_cast<double>(index);
     return in_target_range(*this, values[index] * (1 - weight) + values[index + 1] * weight);

@@ -21,6 +21,7 @@ foreach(device host host/avx2 host/baseline cuda opencl)
     set_tests_properties(device_tests:${device} PROPERTIES
         SKIP_RETURN_CODE 77 ENVIRONMENT BROMIDE_TEST_DEVICE=${device})
 endforeach()
+set_property(TEST device_tests:host/avx2 device_tests:host/baseline APPEND PROPERTY ENVIRONMENT BROMIDE_TEST_STEP=3)
 
 add_test(NAME misuse_does_not_compile
     COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include

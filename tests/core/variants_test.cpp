@@ -7,8 +7,10 @@ using namespace bromide;
 using namespace bromide::test;
 
 // BROMIDE_TEST_VARIANTS, a regular expression, narrows the walk to the variants whose names it matches.
+// BROMIDE_TEST_STEP=N takes every Nth trial, for slow tools.
 TEST_CASE("every variant agrees with plain loops", "[variants]") {
     const char* only = std::getenv("BROMIDE_TEST_VARIANTS");
+    const char* step = std::getenv("BROMIDE_TEST_STEP");
     const std::regex wanted(only != nullptr ? only : "");
     for (const detail::Variant& variant : detail::all_variants()) {
         if (variant.backend != device().backend() || !std::regex_search(std::string(variant.name), wanted)) {
@@ -26,7 +28,9 @@ TEST_CASE("every variant agrees with plain loops", "[variants]") {
                     continue;
                 }
                 ++channel_counts_served;
-                for (const Trial& trial : trials(channels)) {
+                const std::vector<Trial> all = trials(channels);
+                for (std::size_t i = 0; i < all.size(); i += step != nullptr ? std::stoi(step) : 1) {
+                    const Trial& trial = all[i];
                     CAPTURE(trial);
                     checker->check(key, trial);
                 }

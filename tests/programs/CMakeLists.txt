@@ -3,6 +3,8 @@
 add_test(NAME bromide_command
     COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:bromide_command>)
 
+add_test(NAME readme COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/readme_test.py ${PROJECT_SOURCE_DIR})
+
 foreach(device host cuda opencl)
     add_test(NAME vector_add:${device} COMMAND vector_add ${device})
     set_tests_properties(vector_add:${device} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot open ${device}")
