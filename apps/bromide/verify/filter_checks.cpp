@@ -6,6 +6,9 @@ namespace bromide::verify {
 
 namespace {
 
+constexpr int radius = 9;
+constexpr double sigma = 3;
+
 template <class T>
 constexpr double white = full_scale(detail::sample_type<T>());
 
@@ -20,7 +23,6 @@ Image<float> tensors_for(const Pixels& image) {
 
 template <class T>
 void add_blur_checks(std::vector<Check>& checks) {
-    constexpr int radius = 9;
     checks.push_back(make_check<T>(
         "box_blur", std::is_integral_v<T> ? 0 : float_filter<T>,
         [](auto image) { return box_blur(image, radius); },
@@ -45,7 +47,6 @@ void add_blur_checks(std::vector<Check>& checks) {
 
 template <class T>
 void add_smoothing_checks(std::vector<Check>& checks) {
-    constexpr double sigma = 3;
     checks.push_back(make_check<T>(
         "diffusion", 1e-4 * white<T>, [](auto image) { return diffusion(image, 2, {tensors_for(image)}); },
         [](const auto& image) { return reference::diffusion(image, 2, {tensors_for(image)}); }));
