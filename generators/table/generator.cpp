@@ -10,6 +10,7 @@ using namespace Halide;
 class Table : public VariantGenerator<Table> {
 public:
     ImageInput input{"input"};
+    Input<int> threads{"threads"};
     ImageOutput output{"output"};
 
     void configure() {
@@ -19,7 +20,7 @@ public:
 
     void generate() {
         output.store(summed_area_table(summands(input.read_inside()), shape_of(input), output_type,
-                                       get_target(), {!on_gpu()}));
+                                       get_target(), {!on_gpu(), threads}));
     }
 
 private:

@@ -97,25 +97,28 @@ Block table_from_row_sums(const Shifted& values, const Shape& shape, Type sum_ty
 }
 
 /// Integers cancel exactly, so a row's running sum can be read back from the table. With no pass of its
-/// own for that, the arithmetic hides behind the table's stores.
-Block self_carrying_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target) {
+/// own for that, the arithmetic hides behind the table's stores. Each thread takes one run of bands, so the
+/// last run is read only once.
+Block self_carrying_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
+                          const Expr& threads) {
     const Var x("x"), y("y");
-    FirstRows first(values, shape, sum_type);
+    const Expr bands_per_run = divide_up(divide_up(shape.height, BandTops::band_rows), threads);
+    const Expr run_rows = bands_per_run * BandTops::band_rows, runs = divide_up(shape.height, run_rows);
+    FirstRows first(values, {shape.width, (runs - 1) * run_rows + 1, shape.channels}, sum_type);
     Windows windows(values.anywhere, shape.channels, sum_type, "fours");
 
-    constexpr int band_rows = BandTops::band_rows;
-    const Expr bands = divide_up(shape.height, band_rows), back = reach * shape.channels;
-    const RDom starts(0, bands, "starts");
-    RDom walk(0, shape.row_samples(), 1, band_rows - 1, 0, bands, "walk");
-    walk.where(walk.z * band_rows + walk.y < shape.height);
+    const Expr back = reach * shape.channels;
+    const RDom starts(0, runs, "starts");
+    RDom walk(0, shape.row_samples(), 1, run_rows - 1, 0, runs, "walk");
+    walk.where(walk.z * run_rows + walk.y < shape.height);
 
     Func table("table");
     const auto cell = [&](const Expr& column, const Expr& row) {
         return table(column, unsafe_promise_clamped(row, 0, shape.height - 1));
     };
-    const Expr row = walk.z * band_rows + walk.y, earlier = max(likely(walk.x - back), 0);
+    const Expr row = walk.z * run_rows + walk.y, earlier = max(likely(walk.x - back), 0);
     table(x, y) = undef(sum_type);
-    cell(x, starts * band_rows) = first.rows.sums(x, starts);
+    cell(x, starts * run_rows) = first.rows.sums(x, starts * bands_per_run);
     cell(walk.x, row) =
         cell(walk.x, row - 1) + cast(sum_type, windows.sums(walk.x, row)) +
         select(walk.x < back, cast(sum_type, 0), likely(cell(earlier, row) - cell(earlier, row - 1)));
@@ -146,7 +149,7 @@ Block self_carrying_table(const Shifted& values, const Shape& shape, Type sum_ty
 Block host_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
                  const TableOptions& options) {
     return options.stored_in_full && !sum_type.is_float()
-               ? self_carrying_table(values, shape, sum_type, target)
+               ? self_carrying_table(values, shape, sum_type, target, options.threads)
                : table_from_row_sums(values, shape, sum_type, target, options.stored_in_full);
 }
 

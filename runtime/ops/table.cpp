@@ -19,6 +19,7 @@ void table(const RawView& image, SampleType type, bool of_squares, const RawView
     PipelineCall({op, input, without_sign(sum_type), image.channels, of_squares ? "squares" : "plain"},
                  image.device)
         .input(image)
+        .scalar(host_threads())
         .output(out)
         .run();
 }

@@ -5,8 +5,9 @@
 namespace bromide::halide {
 
 struct TableOptions {
-    /// As in ScanOptions.
+    // Both as in ScanOptions.
     bool stored_in_full = false;
+    Halide::Expr threads = 8;
 };
 
 /// The summed-area table, of width + 1 by height + 1 pixels: each holds the sum, in `sum_type`, of the input
