@@ -22,16 +22,9 @@ public:
         const Expr a = first.read(output.lead())(x, y), b = second.read(output.lead())(x, y);
         Func total("total");
         total(x, y) = a.type().is_float()    ? strict_float(a + b)
-                      : a.type().bits() < 32 ? saturated(a, b)
+                      : a.type().bits() < 32 ? saturating_add(a, b)
                                              : a + b;
         schedule_pointwise(output.write(total), {first.loads(), second.loads()}, get_target());
-    }
-
-private:
-    /// On a GPU, widening takes fewer instructions than Halide's saturating add.
-    Expr saturated(const Expr& a, const Expr& b) const {
-        const Expr wide = cast<int>(a) + cast<int>(b);
-        return on_gpu() ? cast(a.type(), wide | (0 - (wide >> a.type().bits()))) : saturating_add(a, b);
     }
 };
 
