@@ -32,7 +32,8 @@ TEST_CASE("every half rounds up, though curves hold floats") {
     const TransferFunction curve = match(source, reference).at(0);
     int wrong = 0;
     for (int level = 1; level < 65536; ++level) {
-        wrong += std::floor(curve(level) + 0.5) == 20000 + level / 2 ? 0 : 1;
+        const int expected = 20000 + level / 2;
+        wrong += std::floor(curve(level) + 0.5) == expected ? 0 : 1;
     }
     CHECK(wrong == 0);
 }
