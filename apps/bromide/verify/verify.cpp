@@ -80,6 +80,7 @@ void run(const Options& options) {
     for (const Check& check : checks) {
         failures += report(check, device) ? 0 : 1;
     }
+    std::fflush(stdout);
     if (!options.picture.empty()) {
         draw_smoother(device, options.picture);
     }
