@@ -10,6 +10,7 @@
 #include <bromide/error.h>
 #include <bromide/histogram.h>
 #include <bromide/image.h>
+#include <bromide/look.h>
 #include <bromide/scan.h>
 #include <bromide/smooth.h>
 #include <bromide/table.h>

@@ -35,6 +35,7 @@ struct RawCurves {
     int channels;
 };
 
+void require_valid(const TransferFunction& curve);
 RawCurves bake(const std::vector<TransferFunction>& curves, SampleType type, int channels,
                const Device& device);
 void transfer(const RawView& image, SampleType type, const RawCurves& curves, const RawView& out);

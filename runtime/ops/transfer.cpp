@@ -29,24 +29,6 @@ void require_enough_values(const TransferFunction& curve) {
     }
 }
 
-void require_valid(const TransferFunction& curve) {
-    require_enough_values(curve);
-    for (float bound : {curve.source_min, curve.source_max, curve.target_min, curve.target_max}) {
-        if (!std::isfinite(bound)) {
-            fail(ErrorCode::invalid_argument, op, "a curve's range ends at ", bound);
-        }
-    }
-    if (curve.source_min > curve.source_max) {
-        fail(ErrorCode::invalid_argument, op, "a curve's source_min, ", curve.source_min,
-             ", is above its source_max, ", curve.source_max);
-    }
-    const auto bad =
-        std::find_if(curve.values.begin(), curve.values.end(), [](float v) { return !std::isfinite(v); });
-    if (bad != curve.values.end()) {
-        fail(ErrorCode::invalid_argument, op, "a curve's value ", bad - curve.values.begin(), " is ", *bad);
-    }
-}
-
 double in_target_range(const TransferFunction& curve, double value) {
     return curve.target_min + (static_cast<double>(curve.target_max) - curve.target_min) * value;
 }
@@ -102,6 +84,24 @@ detail::Storage place_on(const Device& device, const Image<T>& table) {
 }
 
 }  // namespace
+
+void detail::require_valid(const TransferFunction& curve) {
+    require_enough_values(curve);
+    for (float bound : {curve.source_min, curve.source_max, curve.target_min, curve.target_max}) {
+        if (!std::isfinite(bound)) {
+            fail(ErrorCode::invalid_argument, op, "a curve's range ends at ", bound);
+        }
+    }
+    if (curve.source_min > curve.source_max) {
+        fail(ErrorCode::invalid_argument, op, "a curve's source_min, ", curve.source_min,
+             ", is above its source_max, ", curve.source_max);
+    }
+    const auto bad =
+        std::find_if(curve.values.begin(), curve.values.end(), [](float v) { return !std::isfinite(v); });
+    if (bad != curve.values.end()) {
+        fail(ErrorCode::invalid_argument, op, "a curve's value ", bad - curve.values.begin(), " is ", *bad);
+    }
+}
 
 double TransferFunction::operator()(double sample) const {
     require_enough_values(*this);
