@@ -11,27 +11,10 @@ add_library(bromide STATIC
     devices/cuda.cpp
     devices/gpu_driver.cpp
     devices/host.cpp
-    devices/opencl.cpp
-    ops/add.cpp
-    ops/blur.cpp
-    ops/channels.cpp
-    ops/copy.cpp
-    ops/count.cpp
-    ops/fill.cpp
-    ops/guided_filter.cpp
-    ops/histogram.cpp
-    ops/local_statistics.cpp
-    ops/match.cpp
-    ops/planes.cpp
-    ops/scan.cpp
-    ops/smooth.cpp
-    ops/solver.cpp
-    ops/table.cpp
-    ops/tensors.cpp
-    ops/transfer.cpp
-    ops/transpose.cpp
-    ops/windows.cpp)
+    devices/opencl.cpp)
 add_library(bromide::bromide ALIAS bromide)
+add_subdirectory(ops)
+add_subdirectory(profiles)
 
 target_compile_features(bromide PUBLIC cxx_std_17)
 target_include_directories(bromide
