@@ -1,6 +1,7 @@
 # Turns the rows of variants.cmake into build rules and C++ dispatch rows.
 
 set(BROMIDE_VARIANT_FILTER . CACHE STRING "Build only the variants whose names match, while working on one op")
+set(BROMIDE_OBJECT_CACHE "" CACHE PATH "A folder in which several builds share their generated objects")
 
 set(bromide_generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${bromide_generated})
@@ -12,6 +13,17 @@ set(bromide_targets_host ${common}-avx-avx2-avx512-avx512_skylake-f16c-fma-sse41
 # Asserts would cost instructions inside kernels. Failed runtime calls still reach the error hook.
 set(bromide_targets_cuda ${common}-no_asserts-cuda-cuda_capability_70)
 set(bromide_targets_opencl ${common}-no_asserts-opencl)
+
+# The rule that makes `objects` by running `generator` with the remaining arguments.
+function(bromide_generate label generator objects)
+    add_custom_command(OUTPUT ${objects}
+        COMMAND ${CMAKE_COMMAND} -DGENERATOR=$<TARGET_FILE:${generator}> "-DARGUMENTS=${ARGN}" "-DOBJECTS=${objects}"
+                -DFOLDER=${bromide_generated} -DSHARED=${BROMIDE_OBJECT_CACHE}
+                -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.cmake
+        DEPENDS ${generator}
+        COMMENT "Generating ${label}"
+        VERBATIM)
+endfunction()
 
 function(bromide_add_variant op input output channels mode backend parameters)
     set(name bromide_${op}_${input}_${output}_${channels}_${mode}_${backend})
@@ -33,12 +45,8 @@ function(bromide_add_variant op input output channels mode backend parameters)
     list(JOIN targets , targets)
 
     get_property(generator GLOBAL PROPERTY bromide_generator_of_${op})
-    add_custom_command(OUTPUT ${objects}
-        COMMAND ${generator} -g ${op} -f ${name} -e object -o ${bromide_generated} target=${targets}
-                input_type=${input} output_type=${output} fixed_channels=${channels} mode=${mode} ${parameters}
-        DEPENDS ${generator}
-        COMMENT "Generating ${name}"
-        VERBATIM)
+    bromide_generate(${name} ${generator} "${objects}" -g ${op} -f ${name} target=${targets}
+        input_type=${input} output_type=${output} fixed_channels=${channels} mode=${mode} ${parameters})
     set_property(GLOBAL APPEND PROPERTY bromide_objects ${objects})
     set_property(GLOBAL APPEND_STRING PROPERTY bromide_rows
         "BROMIDE_VARIANT(${name}, ${op}, ${input}, ${output}, ${channels}, ${mode}, ${backend})\n")
@@ -74,12 +82,8 @@ function(bromide_link_variants library)
     include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/variants.cmake)
 
     set(runtime ${bromide_generated}/halide_runtime.o)
-    add_custom_command(OUTPUT ${runtime}
-        COMMAND bromide_emit_runtime -r halide_runtime -e object -o ${bromide_generated}
-                target=${bromide_base_target}-cuda-opencl
-        DEPENDS bromide_emit_runtime
-        COMMENT "Generating Halide's runtime"
-        VERBATIM)
+    bromide_generate("Halide's runtime" bromide_emit_runtime ${runtime}
+        -r halide_runtime target=${bromide_base_target}-cuda-opencl)
 
     get_property(objects GLOBAL PROPERTY bromide_objects)
     target_sources(${library} PRIVATE ${objects} ${runtime})
