@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(bromide VERSION 0.1.0 LANGUAGES C CXX)
 
+option(BROMIDE_WITH_CUDA "Build the CUDA backend" ON)
+option(BROMIDE_WITH_OPENCL "Build the OpenCL backend" ON)
 option(BROMIDE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BROMIDE_WARNINGS_AS_ERRORS "Stop at compiler warnings" OFF)
 

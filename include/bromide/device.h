@@ -27,6 +27,13 @@ struct DeviceInfo {
     int compute_units = 0;
     std::size_t memory_bytes = 0;
 
+    // The rest is empty or zero for the host.
+    std::string vendor{};
+    std::string architecture{};  ///< Such as "sm_90". Known for NVIDIA's GPUs, under CUDA and OpenCL.
+    std::string driver_version{};
+    int max_work_group_size = 0;          ///< Threads in a block.
+    std::size_t shared_memory_bytes = 0;  ///< For one block.
+
     /// What Device::open takes for this device: "host", "cuda:0", "opencl:1".
     std::string id() const;
 };

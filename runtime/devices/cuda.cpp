@@ -135,6 +135,28 @@ private:
     void* context_ = nullptr;
 };
 
+DeviceInfo describe(int index) {
+    const int device = device_at(index);
+    char name[256] = {};
+    std::size_t bytes = 0;
+    int version = 0;
+    check_setup(api().device_name(name, sizeof name - 1, device));
+    check_setup(api().device_memory(&bytes, device));
+    check_setup(api().driver_version(&version));
+    return {Backend::cuda,
+            index,
+            name,
+            true,
+            attribute_of(device, cuda::attribute_multiprocessors),
+            bytes,
+            "NVIDIA Corporation",
+            nvidia_architecture(attribute_of(device, cuda::attribute_capability_major),
+                                attribute_of(device, cuda::attribute_capability_minor)),
+            "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10),
+            attribute_of(device, cuda::attribute_block_threads),
+            static_cast<std::size_t>(attribute_of(device, cuda::attribute_block_shared_bytes))};
+}
+
 std::vector<DeviceInfo> find_devices() {
     int count = 0;
     check_setup(api().init(0));
@@ -143,14 +165,9 @@ std::vector<DeviceInfo> find_devices() {
         throw Error(ErrorCode::unavailable, "the driver reports no device");
     }
     std::vector<DeviceInfo> devices;
+    devices.reserve(count);
     for (int index = 0; index < count; ++index) {
-        const int device = device_at(index);
-        char name[256] = {};
-        std::size_t bytes = 0;
-        check_setup(api().device_name(name, sizeof name - 1, device));
-        check_setup(api().device_memory(&bytes, device));
-        devices.push_back(
-            {Backend::cuda, index, name, true, attribute_of(device, cuda::attribute_multiprocessors), bytes});
+        devices.push_back(describe(index));
     }
     return devices;
 }

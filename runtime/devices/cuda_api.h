@@ -10,8 +10,11 @@
 namespace bromide::detail::cuda {
 
 constexpr int error_out_of_memory = 2;
+constexpr int attribute_block_threads = 1;
+constexpr int attribute_block_shared_bytes = 8;
 constexpr int attribute_multiprocessors = 16;
 constexpr int attribute_capability_major = 75;
+constexpr int attribute_capability_minor = 76;
 constexpr int memory_host = 1;
 constexpr int memory_device = 2;
 
@@ -36,6 +39,7 @@ struct Api {
     SharedLibrary library{"libcuda.so.1"};
     int (*init)(unsigned flags) = library["cuInit"];
     int (*error_string)(int error, const char** text) = library["cuGetErrorString"];
+    int (*driver_version)(int* version) = library["cuDriverGetVersion"];
     int (*device_count)(int* count) = library["cuDeviceGetCount"];
     int (*device_at)(int* device, int index) = library["cuDeviceGet"];
     int (*device_name)(char* name, int capacity, int device) = library["cuDeviceGetName"];

@@ -9,6 +9,10 @@
 
 namespace bromide::detail {
 
+inline std::string nvidia_architecture(int major, int minor) {
+    return "sm_" + std::to_string(major * 10 + minor);
+}
+
 /// What CUDA and OpenCL share: the counters, and a bounded cache of freed blocks. A block can be reused
 /// without waiting, because all of a device's work goes through one in-order queue.
 class GpuDriver : public Driver {

@@ -35,6 +35,31 @@ Value property_of(void* device, unsigned what) {
     return value;
 }
 
+std::string text_of(void* device, unsigned what) {
+    return property_of<std::array<char, 16384>>(device, what).data();
+}
+
+bool has_extension(void* device, const char* name) {
+    return text_of(device, opencl::device_extensions).find(name) != std::string::npos;
+}
+
+DeviceInfo describe(void* device, int index) {
+    return {Backend::opencl,
+            index,
+            text_of(device, opencl::device_name),
+            (property_of<uint64_t>(device, opencl::device_type) & opencl::type_gpu) != 0,
+            property_of<int>(device, opencl::device_compute_units),
+            property_of<uint64_t>(device, opencl::device_global_memory),
+            text_of(device, opencl::device_vendor),
+            has_extension(device, "cl_nv_device_attribute_query")
+                ? nvidia_architecture(property_of<int>(device, opencl::device_nvidia_major),
+                                      property_of<int>(device, opencl::device_nvidia_minor))
+                : "",
+            text_of(device, opencl::device_driver_version),
+            static_cast<int>(property_of<std::size_t>(device, opencl::device_work_group_size)),
+            property_of<uint64_t>(device, opencl::device_local_memory)};
+}
+
 /// OpenCL reports an empty list as an error.
 template <class Query>
 std::vector<void*> list_handles(const Query& query) {
@@ -58,11 +83,7 @@ struct Inventory {
                 return api().devices(platform, opencl::type_all, rest...);
             };
             for (void* device : list_handles(query)) {
-                infos.push_back({Backend::opencl, static_cast<int>(handles.size()),
-                                 property_of<std::array<char, 1024>>(device, opencl::device_name).data(),
-                                 (property_of<uint64_t>(device, opencl::device_type) & opencl::type_gpu) != 0,
-                                 property_of<int>(device, opencl::device_compute_units),
-                                 property_of<uint64_t>(device, opencl::device_global_memory)});
+                infos.push_back(describe(device, static_cast<int>(handles.size())));
                 handles.push_back(device);
             }
         }
@@ -97,8 +118,7 @@ public:
         // Some drivers print a count of their compiler's warnings.
         build_options_ = "-w";
         // The cap that Halide sets on CUDA. Without it this compiler trades resident threads for registers.
-        const auto extensions = property_of<std::array<char, 16384>>(device, opencl::device_extensions);
-        if (std::string_view(extensions.data()).find("cl_nv_compiler_options") != std::string_view::npos) {
+        if (has_extension(device, "cl_nv_compiler_options")) {
             build_options_ = "-w -cl-nv-maxrregcount=64";
         }
 

@@ -21,9 +21,15 @@ constexpr uint64_t type_all = 0xffffffff;
 constexpr uint64_t memory_read_write = 1;
 constexpr unsigned device_type = 0x1000;
 constexpr unsigned device_compute_units = 0x1002;
+constexpr unsigned device_work_group_size = 0x1004;
 constexpr unsigned device_global_memory = 0x101f;
+constexpr unsigned device_local_memory = 0x1023;
 constexpr unsigned device_name = 0x102b;
+constexpr unsigned device_vendor = 0x102c;
+constexpr unsigned device_driver_version = 0x102d;
 constexpr unsigned device_extensions = 0x1030;
+constexpr unsigned device_nvidia_major = 0x4000;
+constexpr unsigned device_nvidia_minor = 0x4001;
 
 /// clEnqueueReadBufferRect and clEnqueueWriteBufferRect
 using HostRectCopy = int(void* queue, void* buffer, unsigned blocking, const size_t* buffer_origin,
