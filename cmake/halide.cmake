@@ -2,8 +2,18 @@
 # Halide's own CMake package is not used: it needs CMake 3.28, and makes an archive per pipeline.
 
 set(BROMIDE_HALIDE_ROOT "" CACHE PATH "An installed Halide 21. When empty, the PyPI wheel goes into the build folder")
+set(BROMIDE_GENERATORS_FROM "" CACHE PATH "A native build folder of these sources, whose generators and Halide to use")
 
 set(bromide_halide_root ${BROMIDE_HALIDE_ROOT})
+if(BROMIDE_GENERATORS_FROM)
+    include(${BROMIDE_GENERATORS_FROM}/generators/import.cmake OPTIONAL RESULT_VARIABLE imported)
+    if(NOT imported)
+        message(FATAL_ERROR "BROMIDE_GENERATORS_FROM is not a native build of Bromide: ${BROMIDE_GENERATORS_FROM}")
+    endif()
+elseif(CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "Generators run on the building machine. Build the target bromide_generators natively, "
+        "and name that build folder in BROMIDE_GENERATORS_FROM")
+endif()
 if(NOT bromide_halide_root)
     set(wheel_folder ${PROJECT_BINARY_DIR}/halide-21.0.0)
     set(bromide_halide_root ${wheel_folder}/halide)

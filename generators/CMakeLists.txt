@@ -1,5 +1,14 @@
 # Each folder is one executable, so that editing an op regenerates that op alone.
 
+if(BROMIDE_GENERATORS_FROM)
+    return()
+endif()
+
+# What a build that names this one in BROMIDE_GENERATORS_FROM reads in place of this file.
+set(import_file ${CMAKE_CURRENT_BINARY_DIR}/import.cmake)
+file(WRITE ${import_file} "set(bromide_halide_root [[${bromide_halide_root}]])\n")
+add_custom_target(bromide_generators)
+
 function(bromide_uses_halide target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE bromide_libhalide)
@@ -34,6 +43,9 @@ function(bromide_generator_executable target)
     target_link_libraries(${target} PRIVATE ${ARGN} bromide_blocks_common bromide_generator_common
         ${bromide_halide_generator_main} bromide_libhalide Threads::Threads)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_dependencies(bromide_generators ${target})
+    file(APPEND ${import_file} "add_executable(${target} IMPORTED GLOBAL)\n"
+        "set_property(TARGET ${target} PROPERTY IMPORTED_LOCATION [[${CMAKE_CURRENT_BINARY_DIR}/${target}]])\n")
 endfunction()
 
 # bromide_generator(<folder> GENERATORS <name>... [BLOCKS <file>...])
@@ -51,6 +63,7 @@ function(bromide_generator folder)
     bromide_generator_executable(bromide_generate_${folder} ${objects})
     foreach(generator IN LISTS arg_GENERATORS)
         set_property(GLOBAL PROPERTY bromide_generator_of_${generator} bromide_generate_${folder})
+        file(APPEND ${import_file} "set_property(GLOBAL PROPERTY bromide_generator_of_${generator} bromide_generate_${folder})\n")
     endforeach()
 endfunction()
 

@@ -1,13 +1,10 @@
 #include "variants.h"
 
 #include <iterator>
-
-#include "checks.h"
+#include <unordered_map>
 
 extern "C" {
-#define BROMIDE_VARIANT(name, ...) \
-    int name##_argv(void**);       \
-    const halide_filter_metadata_t* name##_metadata();
+#define BROMIDE_VARIANT BROMIDE_DECLARE_VARIANT
 #include "variant_rows.inc"
 #undef BROMIDE_VARIANT
 }
@@ -17,41 +14,56 @@ namespace bromide::detail {
 namespace {
 
 constexpr Variant table[] = {
-#define BROMIDE_VARIANT(name, op, input, output, channels, mode, backend) \
-    {{#op, SampleType::input, SampleType::output, channels, #mode},       \
-     Backend::backend,                                                    \
-     #name,                                                               \
-     name##_argv,                                                         \
-     name##_metadata},
+#define BROMIDE_VARIANT BROMIDE_DESCRIBE_VARIANT
 #include "variant_rows.inc"
 #undef BROMIDE_VARIANT
 };
 
+/// Of everything but the channels, so that a row for any is in the same bucket as its exact ones.
+std::size_t hash_of(const VariantKey& key, Backend backend) {
+    const std::hash<std::string_view> hash;
+    return hash(key.op) * 31 + hash(key.mode) + (static_cast<std::size_t>(key.input) << 16) +
+           (static_cast<std::size_t>(key.output) << 8) + static_cast<std::size_t>(backend);
+}
+
+using Index = std::unordered_multimap<std::size_t, const Variant*>;
+
+Index index_default_forms() {
+    Index index;
+    for (const Variant& row : table) {
+        if (row.parameters.empty()) {
+            index.emplace(hash_of(row.key, row.backend), &row);
+        }
+    }
+    return index;
+}
+
 }  // namespace
+
+VariantTable variant_table() {
+    return {table, std::size(table)};
+}
 
 std::vector<Variant> all_variants() {
     return {std::begin(table), std::end(table)};
 }
 
 const Variant* find_variant(const VariantKey& key, Backend backend) {
-    for (int channels : {key.channels, 0}) {
-        for (const Variant& row : table) {
-            if (row.backend == backend && row.key.input == key.input && row.key.output == key.output &&
-                row.key.channels == channels && row.key.op == key.op && row.key.mode == key.mode) {
-                return &row;
-            }
+    // Never destroyed, because ops may run after main.
+    static const Index& index = *new Index(index_default_forms());
+    VariantKey for_any = key;
+    for_any.channels = 0;
+    const Variant* general = nullptr;
+    for (auto [entry, end] = index.equal_range(hash_of(key, backend)); entry != end; ++entry) {
+        const Variant& row = *entry->second;
+        if (row.backend == backend && row.key == key) {
+            return &row;
+        }
+        if (row.backend == backend && row.key == for_any) {
+            general = &row;
         }
     }
-    return nullptr;
-}
-
-const Variant& select_variant(const VariantKey& key, Backend backend) {
-    const Variant* variant = find_variant(key, backend);
-    if (variant == nullptr) {
-        fail(ErrorCode::invalid_argument, key.op, "this build has no ", to_string(backend), " variant from ",
-             to_string(key.input), " to ", to_string(key.output), " for ", key.channels, " channels");
-    }
-    return *variant;
+    return general;
 }
 
 }  // namespace bromide::detail

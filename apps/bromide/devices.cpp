@@ -1,4 +1,4 @@
-#include <bromide/device.h>
+#include <bromide/profile.h>
 
 #include <cstdio>
 
@@ -7,6 +7,38 @@
 namespace bromide::app {
 
 namespace {
+
+const char* words_for(ProfileReason reason) {
+    switch (reason) {
+        case ProfileReason::named:
+            return "named by BROMIDE_PROFILE";
+        case ProfileReason::device:
+            return "it matches the device";
+        case ProfileReason::architecture:
+            return "it matches the architecture";
+        case ProfileReason::vendor:
+            return "it matches the vendor";
+        case ProfileReason::limits:
+            return "the device allows less than the defaults need";
+        case ProfileReason::none:
+            break;
+    }
+    return "no other matches";
+}
+
+/// What a profile is matched against, and the outcome.
+void print_profile(const DeviceInfo& info) {
+    const ProfileChoice choice = profile_of(info);
+    std::string choices;
+    for (const std::string& name : profile_names(info.backend)) {
+        choices += (choices.empty() ? "" : ", ") + name;
+    }
+    std::printf("%-9s vendor %s, architecture %s, work groups of %d threads and %zu bytes\n", "",
+                info.vendor.c_str(), info.architecture.empty() ? "unknown" : info.architecture.c_str(),
+                info.max_work_group_size, info.shared_memory_bytes);
+    std::printf("%-9s profile %s (%s), out of: %s\n", "", choice.name.c_str(), words_for(choice.reason),
+                choices.c_str());
+}
 
 void list_devices() {
     for (const BackendSurvey& survey : survey_backends()) {
@@ -19,6 +51,9 @@ void list_devices() {
                         info.compute_units, is_host ? "threads" : "compute units",
                         static_cast<double>(info.memory_bytes) / (1 << 30),
                         is_host || info.is_gpu ? "" : " (not a GPU, so auto never takes it)");
+            if (!is_host) {
+                print_profile(info);
+            }
         }
     }
 }
@@ -26,7 +61,7 @@ void list_devices() {
 }  // namespace
 
 void add_devices_command(CLI::App& app) {
-    app.add_subcommand("devices", "List the devices found, and why a backend is absent")
+    app.add_subcommand("devices", "List the devices found, their profiles, and why a backend is absent")
         ->callback(list_devices);
 }
 

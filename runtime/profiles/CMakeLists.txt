@@ -1,0 +1,1 @@
+target_sources(bromide PRIVATE profiles.cpp selection.cpp)
