@@ -1,4 +1,5 @@
 add_subdirectory(common)
+add_subdirectory(drawing)
 add_subdirectory(transfer)
 add_subdirectory(bromide)
 add_subdirectory(draw_examples)

@@ -12,17 +12,18 @@ bool has_alpha(const Image<float>& picture) {
     return picture.channels() % 2 == 0;
 }
 
-}  // namespace
-
-double Comparison::psnr() const {
-    return -10 * std::log10(mean_squared_error);
-}
-
+/// Red, green, blue or alpha, as `component` 0 to 3, of a picture with any number of channels.
 float component_of(const Image<float>& picture, int x, int y, int component) {
     if (component == 3) {
         return has_alpha(picture) ? picture(x, y, picture.channels() - 1) : 1;
     }
     return picture(x, y, picture.channels() < 3 ? 0 : component);
+}
+
+}  // namespace
+
+double Comparison::psnr() const {
+    return -10 * std::log10(mean_squared_error);
 }
 
 Comparison compare_pictures(const Image<float>& first, const Image<float>& second) {

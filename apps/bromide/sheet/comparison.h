@@ -17,7 +17,4 @@ struct Comparison {
 /// Grey is compared with each colour, and a picture without alpha counts as opaque.
 Comparison compare_pictures(const Image<float>& first, const Image<float>& second);
 
-/// Red, green, blue or alpha, as `component` 0 to 3, of a picture with any number of channels.
-float component_of(const Image<float>& picture, int x, int y, int component);
-
 }  // namespace bromide::app

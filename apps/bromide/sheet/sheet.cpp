@@ -3,11 +3,10 @@
 #include <bromide/copy.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdio>
 
-#include "sheet/lettering.h"
+#include "drawing/lettering.h"
 
 namespace bromide::app {
 
@@ -17,8 +16,6 @@ constexpr int panel_side = 640;
 constexpr int narrowest_column = 24 * letter_width;
 constexpr int gap = 12;
 constexpr int bar_height = 16;
-
-using Colour = std::array<float, 3>;
 
 /// From black through purple and orange to pale yellow, brighter all the way.
 Colour heat(double share) {
@@ -34,40 +31,6 @@ Colour heat(double share) {
     return colour;
 }
 
-/// Gives each pixel of `panel` the colour of the part of a `width` x `height` picture that it covers.
-template <class Painter>
-void paint(View<uint8_t> panel, int width, int height, const Painter& colour_of) {
-    const auto span = [](int index, int count, int length) {
-        const auto first = static_cast<int>(int64_t{index} * length / count);
-        return std::pair(first, std::max(1, static_cast<int>(int64_t{index + 1} * length / count) - first));
-    };
-    for (int y = 0; y < panel.height(); ++y) {
-        for (int x = 0; x < panel.width(); ++x) {
-            const auto [left, across] = span(x, panel.width(), width);
-            const auto [top, down] = span(y, panel.height(), height);
-            const Colour colour = colour_of(Box{left, top, across, down});
-            for (int c = 0; c < 3; ++c) {
-                panel(x, y, c) = static_cast<uint8_t>(std::lround(255 * std::clamp(colour[c], 0.0F, 1.0F)));
-            }
-        }
-    }
-}
-
-/// The mean, with transparency shown over grey.
-Colour mean_colour(const Image<float>& picture, const Box& part) {
-    Colour mean{};
-    for (int y = part.y; y < part.y + part.height; ++y) {
-        for (int x = part.x; x < part.x + part.width; ++x) {
-            const float alpha = component_of(picture, x, y, 3);
-            for (int c = 0; c < 3; ++c) {
-                mean[c] += (alpha * component_of(picture, x, y, c) + (1 - alpha) / 2) /
-                           static_cast<float>(part.width * part.height);
-            }
-        }
-    }
-    return mean;
-}
-
 /// The largest and not the mean, so that one wrong pixel still shows.
 float largest_in(View<const float> part) {
     float largest = 0;
@@ -78,7 +41,7 @@ float largest_in(View<const float> part) {
 }
 
 /// Black is no error. Equal pictures get a bar that runs to one level.
-void draw_difference(View<uint8_t> column, const Box& picture, const Comparison& comparison, double white) {
+void draw_difference(Canvas column, const Box& picture, const Comparison& comparison, double white) {
     const Image<float>& difference = comparison.difference;
     const double top = comparison.largest_error > 0 ? comparison.largest_error : 1 / white;
     draw_text(column, 0, 0, "difference");
@@ -117,7 +80,7 @@ Image<uint8_t> draw_sheet(const std::vector<Panel>& panels, const Comparison& co
     for (int i = 0; i < count; ++i) {
         draw_text(column(i), 0, 0, panels[i].title);
         paint(column(i).region(picture), width, height,
-              [&](const Box& part) { return mean_colour(panels[i].picture, part); });
+              [&](const Box& part) { return mean_colour(panels[i].picture.region(part)); });
     }
     draw_difference(column(count), picture, comparison, white);
     return sheet;
