@@ -19,10 +19,12 @@ std::optional<FileFormat> output_format(const std::filesystem::path& path);
 
 struct LoadOptions {
     uint64_t max_pixels = 1'000'000'000;  ///< A header that claims more is refused before allocating.
+    int threads = 0;                      ///< As in SaveOptions.
 };
 
 struct SaveOptions {
     int quality = 95;  ///< For JPEG, 1 to 100.
+    int threads = 0;   ///< The most to use, with the caller's; 0 means host_threads(). No byte depends on it.
 };
 
 /// Reads a PNG or JPEG, whatever its name, to the host. Palettes and depths under 8 bits are expanded, and

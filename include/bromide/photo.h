@@ -73,10 +73,17 @@ struct Photo {
     bool is_grey() const { return channels() < 3; }
 };
 
-/// Turns the pixels, which must be on the host, and resets the orientation.
-void make_upright(Photo& photo);
+/// Turns the pixels, which must be on the host, and resets the orientation. Here and below, 0 threads means
+/// host_threads().
+void make_upright(Photo& photo, int threads = 0);
 
 /// Whether equal samples mean the same colour in both, as near as the eye can tell. Untagged means sRGB.
 bool same_colour_space(const Metadata& a, const Metadata& b);
+
+/// Converts host pixels, and their metadata, to the colour space of `destination`; colours beyond it are
+/// clipped. Channels, depth and alpha stay: where one side is grey, only its tone curve counts. An unusable
+/// profile counts as sRGB, and a space that cannot be converted leaves the photo as it is. Both give a
+/// warning, which names no file.
+Warnings convert_colour_space(Photo& photo, const Metadata& destination, int threads = 0);
 
 }  // namespace bromide

@@ -8,13 +8,18 @@ pkg_check_modules(BROMIDE_EXIF REQUIRED IMPORTED_TARGET GLOBAL libexif)
 add_library(bromide_io STATIC
     atomic_file.cpp
     cmyk.cpp
+    colour_conversion.cpp
     colour_space.cpp
+    cube_reader.cpp
+    cube_writer.cpp
     exif.cpp
     input_file.cpp
     jpeg_reader.cpp
     jpeg_writer.cpp
+    lcms.cpp
     load.cpp
     photo.cpp
+    plain_text.cpp
     png_reader.cpp
     png_writer.cpp
     save.cpp)

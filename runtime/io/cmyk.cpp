@@ -17,7 +17,8 @@ void multiply_inks(const uint8_t* cmyk, uint8_t* rgb, int width) {
 
 }  // namespace
 
-Image<uint8_t> cmyk_to_srgb(View<const uint8_t> cmyk, const Bytes& icc_profile, Warnings& warnings) {
+Image<uint8_t> cmyk_to_srgb(View<const uint8_t> cmyk, const Bytes& icc_profile, int threads,
+                            Warnings& warnings) {
     const ColourTransform transform =
         colour_transform(open_profile(icc_profile), TYPE_CMYK_8_REV, own_profile(cmsCreate_sRGBProfile()),
                          TYPE_RGB_8, INTENT_PERCEPTUAL);
@@ -25,7 +26,7 @@ Image<uint8_t> cmyk_to_srgb(View<const uint8_t> cmyk, const Bytes& icc_profile, 
         warnings.emplace_back("the CMYK colour profile is unusable, so the colours are approximate");
     }
     Image<uint8_t> rgb = detail::image_like<uint8_t>(cmyk, 3);
-    parallel_for(cmyk.height(), [&](int y) {
+    parallel_for(cmyk.height(), threads, [&](int y) {
         if (transform) {
             cmsDoTransform(transform.get(), cmyk.row(y), rgb.row(y), cmyk.width());
         } else {

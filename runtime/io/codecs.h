@@ -18,7 +18,8 @@ Photo read_png(InputFile& file, const LoadOptions& options);
 inline constexpr std::size_t max_jpeg_exif_bytes = 65527;
 
 /// Takes 1 or 3 channels.
-void write_jpeg(AtomicFile& file, View<const uint8_t> pixels, const Metadata& metadata, int quality);
+void write_jpeg(AtomicFile& file, View<const uint8_t> pixels, const Metadata& metadata,
+                const SaveOptions& options);
 
 void write_png(AtomicFile& file, const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings);
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <new>
+#include <optional>
 #include <string_view>
 
 #include "lcms.h"
@@ -14,10 +15,6 @@ namespace bromide {
 namespace io {
 namespace {
 
-/// The x and y of white, red, green and blue.
-using Chromaticities = std::array<double, 8>;
-
-constexpr Chromaticities srgb_chromaticities{0.3127, 0.3290, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06};
 constexpr double srgb_gamma = 2.2;
 
 const Bytes* find_chunk(const Metadata& metadata, std::string_view name, std::size_t size) {
@@ -60,33 +57,71 @@ bool stands_for_srgb(double gamma, const Chromaticities& points) {
                       [](double a, double b) { return std::abs(a - b) < 0.002; });
 }
 
-Profile gamma_profile(double gamma, const Chromaticities& points, bool grey) {
-    const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> curve(cmsBuildGamma(nullptr, gamma),
-                                                                           cmsFreeToneCurve);
-    if (!curve) {
-        throw std::bad_alloc();
+/// The primaries and white that a cICP chunk names, from ITU-T H.273.
+std::optional<Chromaticities> chromaticities_of_code(int code) {
+    switch (code) {
+        case 1:
+            return srgb_chromaticities;
+        case 5:  // PAL
+            return {{0.3127, 0.3290, 0.64, 0.33, 0.29, 0.60, 0.15, 0.06}};
+        case 6:  // NTSC
+        case 7:
+            return {{0.3127, 0.3290, 0.630, 0.340, 0.310, 0.595, 0.155, 0.070}};
+        case 9:  // BT.2020
+            return {{0.3127, 0.3290, 0.708, 0.292, 0.170, 0.797, 0.131, 0.046}};
+        case 11:  // DCI-P3
+            return {{0.314, 0.351, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}};
+        case 12:  // Display P3
+            return {{0.3127, 0.3290, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060}};
+        default:
+            return {};
     }
-    const auto point = [&](int index) { return cmsCIExyY{points[2 * index], points[2 * index + 1], 1}; };
-    const cmsCIExyY white = point(0);
-    const cmsCIExyYTRIPLE primaries{point(1), point(2), point(3)};
-    const std::array<cmsToneCurve*, 3> curves{curve.get(), curve.get(), curve.get()};
-    return own_profile(grey ? cmsCreateGrayProfile(&white, curve.get())
-                            : cmsCreateRGBProfile(&white, &primaries, curves.data()));
 }
 
-Bytes serialise(const Profile& profile) {
-    cmsUInt32Number size = 0;
-    if (!profile || !cmsSaveProfileToMem(profile.get(), nullptr, &size)) {
-        return {};
+/// Light is (a x + b)^gamma from x = d on, and c x below: these are gamma, a, b, c and d.
+using CurveFormula = std::array<double, 5>;
+
+CurveFormula pure_power(double gamma) {
+    return {gamma, 1, 0, 0, 0};
+}
+
+/// The same for its transfer function. PQ and HLG go above white, so they have no place among these.
+std::optional<CurveFormula> curve_of_code(int code) {
+    switch (code) {
+        case 1:  // BT.709, BT.601 and BT.2020
+        case 6:
+        case 14:
+        case 15:
+            return {{1 / 0.45, 1 / 1.099, 0.099 / 1.099, 1 / 4.5, 0.081}};
+        case 4:
+            return pure_power(2.2);
+        case 5:
+            return pure_power(2.8);
+        case 8:
+            return pure_power(1);
+        case 13:  // sRGB
+            return {{2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045}};
+        default:
+            return {};
     }
-    Bytes icc(size);
-    if (!cmsSaveProfileToMem(profile.get(), icc.data(), &size)) {
-        return {};
-    }
-    // A fixed date, 1 January 2000, so that the same job always writes the same bytes.
-    constexpr std::array<uint8_t, 12> date{0x07, 0xd0, 0, 1, 0, 1};
-    std::copy(date.begin(), date.end(), icc.begin() + offsetof(cmsICCHeader, date));
-    return icc;
+}
+
+Bytes formula_profile(const CurveFormula& formula, const Chromaticities& points, bool grey) {
+    constexpr int formula_type = 4;
+    return serialise(curve_profile(
+        own_curve(cmsBuildParametricToneCurve(nullptr, formula_type, formula.data())), points, grey));
+}
+
+/// Empty if no profile can stand for them.
+Bytes cicp_profile(const Bytes& cicp, bool grey) {
+    const std::optional<Chromaticities> points = chromaticities_of_code(cicp[0]);
+    const std::optional<CurveFormula> curve = curve_of_code(cicp[1]);
+    const bool full_range_rgb = cicp[2] == 0 && cicp[3] == 1;
+    return points && curve && full_range_rgb ? formula_profile(*curve, *points, grey) : Bytes();
+}
+
+bool stands_for_srgb(const Bytes& cicp) {
+    return cicp == Bytes{1, 13, 0, 1};
 }
 
 /// Gives the colour that a profile means by a sample. Like a viewer, it takes an unusable profile for sRGB.
@@ -108,7 +143,7 @@ public:
 
 private:
     bool use(const Profile& profile) {
-        grey_ = profile && cmsGetColorSpace(profile.get()) == cmsSigGrayData;
+        grey_ = is_grey(profile);
         transform_ = colour_transform(profile, grey_ ? TYPE_GRAY_FLT : TYPE_RGB_FLT,
                                       own_profile(cmsCreateLab4Profile(nullptr)), TYPE_Lab_DBL,
                                       INTENT_RELATIVE_COLORIMETRIC);
@@ -145,20 +180,24 @@ bool profiles_look_alike(const Bytes& first_icc, const Bytes& second_icc) {
 }  // namespace
 
 Bytes effective_icc_profile(const Metadata& metadata, bool grey) {
-    // In PNG, each of these overrides gAMA and cHRM.
-    if (!metadata.icc_profile.empty() || find_cicp(metadata) != nullptr ||
-        find_chunk(metadata, "sRGB", 1) != nullptr) {
+    // In PNG, a profile, cICP and sRGB each override gAMA and cHRM.
+    if (!metadata.icc_profile.empty()) {
         return metadata.icc_profile;
+    }
+    if (const Bytes* cicp = find_cicp(metadata)) {
+        return stands_for_srgb(*cicp) ? Bytes() : cicp_profile(*cicp, grey);
     }
     const double gamma = gamma_of(metadata);
     const Chromaticities points = chromaticities_of(metadata);
-    return stands_for_srgb(gamma, points) ? Bytes() : serialise(gamma_profile(gamma, points, grey));
+    if (find_chunk(metadata, "sRGB", 1) != nullptr || stands_for_srgb(gamma, points)) {
+        return {};
+    }
+    return formula_profile(pure_power(gamma), points, grey);
 }
 
 bool relies_on_cicp(const Metadata& metadata) {
-    const Bytes srgb_code_points{1, 13, 0, 1};
     const Bytes* cicp = find_cicp(metadata);
-    return cicp != nullptr && *cicp != srgb_code_points && metadata.icc_profile.empty();
+    return cicp != nullptr && !stands_for_srgb(*cicp) && effective_icc_profile(metadata, false).empty();
 }
 
 }  // namespace io

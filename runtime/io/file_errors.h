@@ -9,6 +9,8 @@
 #include <string>
 #include <system_error>
 
+#include "plain_text.h"
+
 namespace bromide::io {
 
 /// For instance "cannot write: No space left on device".
@@ -23,15 +25,15 @@ auto naming_file(const std::filesystem::path& path, Work work) {
     try {
         return work();
     } catch (const Error& error) {
-        throw Error(error.code(), path.string() + ": " + error.what());
+        throw Error(error.code(), plain_text(path.native()) + ": " + error.what());
     } catch (const std::bad_alloc&) {
-        throw Error(ErrorCode::out_of_memory, path.string() + ": out of memory");
+        throw Error(ErrorCode::out_of_memory, plain_text(path.native()) + ": out of memory");
     }
 }
 
 inline void name_file_in(Warnings& warnings, const std::filesystem::path& path) {
     for (std::string& warning : warnings) {
-        warning.insert(0, path.string() + ": ");
+        warning.insert(0, plain_text(path.native()) + ": ");
     }
 }
 

@@ -26,8 +26,8 @@ std::size_t InputFile::read(void* bytes, std::size_t count) noexcept {
 }
 
 Error InputFile::shortfall() const {
-    return error_number_ != 0 ? access_error("read", error_number_)
-                              : Error(ErrorCode::file_format, "the file is truncated");
+    return failed() ? access_error("read", error_number_)
+                    : Error(ErrorCode::file_format, "the file is truncated");
 }
 
 }  // namespace bromide::io

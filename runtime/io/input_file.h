@@ -19,6 +19,8 @@ public:
     /// Returns the count of bytes read. It cannot throw, because C libraries call it.
     std::size_t read(void* bytes, std::size_t count) noexcept;
 
+    bool failed() const { return error_number_ != 0; }
+
     /// Why `read` gave less than was asked for.
     Error shortfall() const;
 

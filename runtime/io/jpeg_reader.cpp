@@ -51,7 +51,8 @@ public:
             photo.warnings.emplace_back("the JPEG data has stray bytes, so the picture may be damaged");
         }
         if (cmyk) {
-            pixels = cmyk_to_srgb(pixels, std::exchange(photo.metadata.icc_profile, {}), photo.warnings);
+            pixels = cmyk_to_srgb(pixels, std::exchange(photo.metadata.icc_profile, {}), options.threads,
+                                  photo.warnings);
         }
         photo.pixels = std::move(pixels);
         return photo;

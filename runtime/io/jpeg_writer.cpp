@@ -183,13 +183,14 @@ void check_fits(View<const uint8_t> pixels, const Metadata& metadata) {
 
 }  // namespace
 
-void write_jpeg(AtomicFile& file, View<const uint8_t> pixels, const Metadata& metadata, int quality) {
+void write_jpeg(AtomicFile& file, View<const uint8_t> pixels, const Metadata& metadata,
+                const SaveOptions& options) {
     check_fits(pixels, metadata);
-    const Settings settings = settings_for(pixels, metadata, quality);
+    const Settings settings = settings_for(pixels, metadata, options.quality);
     const int bands = (pixels.height() - 1) / settings.band_height + 1;
     const Metadata none;
     BandJoiner joiner(file, bands, pixels.height());
-    parallel_for(bands, [&](int index) {
+    parallel_for(bands, options.threads, [&](int index) {
         const int top = index * settings.band_height;
         const Box band{0, top, pixels.width(), std::min(settings.band_height, pixels.height() - top)};
         joiner.add(index, BandEncoder().encode(pixels.region(band), settings, index == 0 ? metadata : none));

@@ -17,11 +17,11 @@ Photo read_by_content(const std::filesystem::path& path, const LoadOptions& opti
 }
 
 template <class To, class From>
-Image<To> with_sample_type(Image<From> image) {
+Image<To> with_sample_type(Image<From> image, int threads) {
     if constexpr (std::is_same_v<To, From>) {
         return image;
     } else {
-        return io::convert_samples<To, From>(image, image.channels());
+        return io::convert_samples<To, From>(image, image.channels(), threads);
     }
 }
 
@@ -37,8 +37,9 @@ template <class T>
 Image<T> detail::load(const std::filesystem::path& path, const LoadOptions& options) {
     return io::naming_file(path, [&] {
         Photo photo = read_by_content(path, options);
-        make_upright(photo);
-        return std::visit([](auto& image) { return with_sample_type<T>(std::move(image)); }, photo.pixels);
+        make_upright(photo, options.threads);
+        return std::visit([&](auto& image) { return with_sample_type<T>(std::move(image), options.threads); },
+                          photo.pixels);
     });
 }
 

@@ -16,7 +16,7 @@ inline bool swaps_axes(Orientation orientation) {
 
 /// An upright copy of host pixels.
 template <class T>
-Image<T> turned_upright(View<const T> stored, Orientation orientation) {
+Image<T> turned_upright(View<const T> stored, Orientation orientation, int threads) {
     using O = Orientation;
     const bool from_right = orientation == O::mirror_left_right || orientation == O::rotate_180 ||
                             orientation == O::transverse || orientation == O::rotate_anticlockwise;
@@ -36,7 +36,7 @@ Image<T> turned_upright(View<const T> stored, Orientation orientation) {
     // Square tiles keep the columns being read in the cache.
     constexpr int tile = 64;
     Image<T> upright(width, height, channels, Device(), uninitialized);
-    parallel_for((height - 1) / tile + 1, [&](int tile_row) {
+    parallel_for((height - 1) / tile + 1, threads, [&](int tile_row) {
         const int top = tile_row * tile;
         for (int left = 0; left < width; left += tile) {
             for (int y = top; y < std::min(top + tile, height); ++y) {

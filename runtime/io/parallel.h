@@ -9,10 +9,10 @@
 
 namespace bromide::io {
 
-/// Calls task(0) to task(count - 1), starting them in order, on up to host_threads() threads.
-/// After an exception no more are started, and it is rethrown here.
+/// Calls task(0) to task(count - 1), starting them in order, on up to `threads` threads, where 0
+/// means host_threads(). After an exception no more are started, and it is rethrown here.
 template <class Task>
-void parallel_for(int count, const Task& task) {
+void parallel_for(int count, int threads, const Task& task) {
     std::atomic<int> next{0};
     const auto work = [&] {
         try {
@@ -25,7 +25,7 @@ void parallel_for(int count, const Task& task) {
         }
     };
     std::vector<std::future<void>> workers;
-    for (int started = 1; started < std::min(count, host_threads()); ++started) {
+    for (int started = 1; started < std::min(count, threads > 0 ? threads : host_threads()); ++started) {
         workers.push_back(std::async(work));
     }
     work();

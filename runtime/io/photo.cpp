@@ -21,11 +21,14 @@ int Photo::channels() const {
     return std::visit([](const auto& image) { return image.channels(); }, pixels);
 }
 
-void make_upright(Photo& photo) {
+void make_upright(Photo& photo, int threads) {
     const Orientation orientation = photo.metadata.orientation();
     if (orientation != Orientation::upright) {
-        std::visit([&](auto& image) { image = io::turned_upright(std::as_const(image).view(), orientation); },
-                   photo.pixels);
+        std::visit(
+            [&](auto& image) {
+                image = io::turned_upright(std::as_const(image).view(), orientation, threads);
+            },
+            photo.pixels);
         io::mark_upright(photo.metadata);
     }
 }

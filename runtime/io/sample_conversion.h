@@ -27,11 +27,11 @@ To convert_sample(From sample) {
 
 /// The first `channels` channels of host pixels, in another type's range.
 template <class To, class From>
-Image<To> convert_samples(View<const From> pixels, int channels) {
+Image<To> convert_samples(View<const From> pixels, int channels, int threads) {
     Image<To> converted = detail::image_like<To>(pixels, channels);
     const std::ptrdiff_t width = pixels.width();
     const int step = pixels.channels();
-    parallel_for(pixels.height(), [&](int y) {
+    parallel_for(pixels.height(), threads, [&](int y) {
         const From* from = pixels.row(y);
         To* to = converted.row(y);
         if (channels == step) {

@@ -37,7 +37,8 @@ FileFormat checked_format(const detail::RawView& pixels, const std::filesystem::
 template <class T>
 class Export {
 public:
-    Export(View<const T> pixels, Metadata metadata) : pixels_(pixels), metadata_(std::move(metadata)) {
+    Export(View<const T> pixels, Metadata metadata, const SaveOptions& options)
+        : pixels_(pixels), metadata_(std::move(metadata)), options_(options) {
         if (pixels.device().backend() != Backend::host) {
             adopt(Image<T>(pixels, Device()));
         }
@@ -47,14 +48,15 @@ public:
     void as_png(AtomicFile& file, Warnings& warnings) {
         turn_upright();  // Many viewers ignore a PNG's orientation.
         if constexpr (std::is_floating_point_v<T>) {
-            write_png(file, convert_samples<uint16_t>(pixels_, pixels_.channels()).view().raw(), metadata_,
-                      warnings);
+            write_png(file,
+                      convert_samples<uint16_t>(pixels_, pixels_.channels(), options_.threads).view().raw(),
+                      metadata_, warnings);
         } else {
             write_png(file, pixels_.raw(), metadata_, warnings);
         }
     }
 
-    void as_jpeg(AtomicFile& file, int quality, Warnings& warnings) {
+    void as_jpeg(AtomicFile& file, Warnings& warnings) {
         const int colours = pixels_.channels() < 3 ? 1 : 3;
         if (colours != pixels_.channels()) {
             warnings.emplace_back("JPEG cannot hold alpha, so it was dropped");
@@ -74,10 +76,10 @@ public:
 
         if constexpr (std::is_same_v<T, uint8_t>) {
             if (colours == pixels_.channels()) {
-                return write_jpeg(file, pixels_, metadata_, quality);
+                return write_jpeg(file, pixels_, metadata_, options_);
             }
         }
-        write_jpeg(file, convert_samples<uint8_t>(pixels_, colours), metadata_, quality);
+        write_jpeg(file, convert_samples<uint8_t>(pixels_, colours, options_.threads), metadata_, options_);
     }
 
 private:
@@ -88,7 +90,7 @@ private:
 
     void turn_upright() {
         if (metadata_.orientation() != Orientation::upright) {
-            adopt(turned_upright(pixels_, metadata_.orientation()));
+            adopt(turned_upright(pixels_, metadata_.orientation(), options_.threads));
             mark_upright(metadata_);
         }
     }
@@ -96,6 +98,7 @@ private:
     View<const T> pixels_;
     Image<T> copy_;
     Metadata metadata_;
+    SaveOptions options_;
 };
 
 }  // namespace
@@ -122,11 +125,11 @@ Warnings detail::save(View<const T> pixels, const Metadata& metadata, const std:
     io::naming_file(path, [&] {
         const FileFormat format = io::checked_format(pixels.raw(), path, options);
         io::AtomicFile file(path);
-        io::Export<T> photo(pixels, metadata);
+        io::Export<T> photo(pixels, metadata, options);
         if (format == FileFormat::png) {
             photo.as_png(file, warnings);
         } else {
-            photo.as_jpeg(file, options.quality, warnings);
+            photo.as_jpeg(file, warnings);
         }
         file.commit();
     });

@@ -177,6 +177,22 @@ Bytes exif_block(const ExifRecipe& recipe) {
     return exif;
 }
 
+Metadata with_profile(const Bytes& icc) {
+    Metadata metadata;
+    metadata.icc_profile = icc;
+    return metadata;
+}
+
+Metadata with_chunks(const std::vector<PngChunk>& chunks) {
+    Metadata metadata;
+    metadata.png_colour_chunks = chunks;
+    return metadata;
+}
+
+PngChunk gamma_chunk(double gamma) {
+    return {"gAMA", png_numbers({static_cast<uint32_t>(100'000 / gamma)})};
+}
+
 Bytes display_p3_profile() {
     const cmsCIExyY white{0.3127, 0.3290, 1};
     const cmsCIExyYTRIPLE primaries{{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}};

@@ -47,6 +47,10 @@ struct ExifRecipe {
 
 Bytes exif_block(const ExifRecipe& recipe);
 
+Metadata with_profile(const Bytes& icc);
+Metadata with_chunks(const std::vector<PngChunk>& chunks);
+PngChunk gamma_chunk(double gamma);
+
 Bytes display_p3_profile();
 Bytes srgb_profile();
 

@@ -28,26 +28,10 @@ Photo photo_with(const Metadata& metadata, int channels = 3) {
     return {smooth_image(8, 4, channels), metadata, {}};
 }
 
-Metadata with_profile(const Bytes& icc) {
-    Metadata metadata;
-    metadata.icc_profile = icc;
-    return metadata;
-}
-
-Metadata with_chunks(const std::vector<PngChunk>& chunks) {
-    Metadata metadata;
-    metadata.png_colour_chunks = chunks;
-    return metadata;
-}
-
 Metadata with_exif(const Bytes& exif) {
     Metadata metadata;
     metadata.exif = exif;
     return metadata;
-}
-
-PngChunk gamma_chunk(double gamma) {
-    return {"gAMA", png_numbers({static_cast<uint32_t>(100'000 / gamma)})};
 }
 
 PngChunk p3_chromaticities() {
@@ -199,6 +183,10 @@ TEST_CASE_METHOD(Resaving, "PNG colour chunks become a profile in a JPEG, where 
     CHECK(same_colour_space(grey.metadata, linear));
 
     CHECK(resave(photo_with(with_chunks({gamma_chunk(2.2)})), "a.jpg").metadata.icc_profile.empty());
+    CHECK(warnings.empty());
+
+    const Photo coded = resave(photo_with(with_chunks({{"cICP", {12, 4, 0, 1}}})), "a.jpg");
+    CHECK(same_colour_space(coded.metadata, p3.metadata));
     CHECK(warnings.empty());
 
     resave(photo_with(with_chunks({hlg_code_points()})), "a.jpg");

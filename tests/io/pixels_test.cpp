@@ -182,6 +182,16 @@ TEST_CASE_METHOD(Files, "missing, empty and foreign files are refused") {
     check_unreadable(libjpeg_file(smooth_image(8, 8, 2)), "2 components");
 }
 
+TEST_CASE_METHOD(Files, "an odd name works, and is one line of plain text in a message") {
+    const Path odd = file("caf\xc3\xa9 \x1b[2J\n\xc2\x9b.jpg");
+    const Path shown = file(
+        "caf\xc3\xa9 "
+        R"(\x1b[2J\x0a\xc2\x9b.jpg)");
+    check_refused([&] { load_photo(odd); }, ErrorCode::file_access, shown, "cannot open");
+    CHECK(warns_only_of(save(smooth_image(8, 8, 4), odd), shown));
+    CHECK(load_photo(odd).width() == 8);
+}
+
 TEST_CASE_METHOD(Files, "a file cut anywhere is refused") {
     const auto check_cuts = [&](const Bytes& whole, std::size_t harmless_tail) {
         for (std::size_t size = 1; size < whole.size() - harmless_tail; ++size) {

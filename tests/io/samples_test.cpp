@@ -1,5 +1,7 @@
 // Files from cameras and other programs.
 
+#include <bromide/cube.h>
+
 #include "fixtures.h"
 #include "support/catch.h"
 
@@ -84,6 +86,39 @@ TEST_CASE("real profiles are told from sRGB") {
          {"jpeg/rocket.jpg", "jpeg/sideways_bench.jpg", "jpeg/frame_size.mpo", "photos/room_16bit_hlg.png"}) {
         CHECK_FALSE(is_srgb(name));
     }
+}
+
+TEST_CASE("real profiles are converted") {
+    if (samples_absent()) {
+        return;
+    }
+    const auto check_in_srgb = [](const char* name, int x, int y, const Bytes& wanted) {
+        Photo photo = load_photo(sample(name));
+        CHECK(convert_colour_space(photo, {}).empty());
+        const Image<uint8_t> pixel(std::get<0>(photo.pixels).region({x, y, 1, 1}), Device());
+        CHECK(largest_difference(pixel, image_of(1, 1, 3, wanted)) <= 2);
+    };
+    // From Pillow's ImageCms. The stored samples are 53, 215, 67 and 41, 55, 90.
+    check_in_srgb("jpeg/sideways_bench.jpg", 100, 120, {215, 67, 53});
+    check_in_srgb("jpeg/rocket.jpg", 250, 100, {28, 52, 91});
+}
+
+TEST_CASE("other programs' .cube files give the colours that their rows say") {
+    if (samples_absent()) {
+        return;
+    }
+    const auto check = [](const std::string& name, const Colour& colour, const Colour& wanted) {
+        const Colour got = load_cube(sample("cube/" + name + ".cube"))(colour);
+        CAPTURE(name, got, wanted);
+        CHECK(std::equal(got.begin(), got.end(), wanted.begin(),
+                         [](float a, float b) { return std::abs(a - b) < 1e-4F; }));
+    };
+    check("iridas_1d", {0.5F, 1.5F, 0.25F}, {0.6F, 0.5F, 0.2F});
+    check("iridas_3d", {0.5F, 1.2F, 0.3F}, {0.5F, 0.4F, 0.6F});
+    check("Colour_Correct", {2 / 3.0F, 1 / 3.0F, 0}, {0.633333F, 0.316667F, 0});
+    check("eotf_sRGB_3D", {-0.1F + 1.6F * 3 / 7, 0, 0}, {0.3021264F, 0.0044557F, 0.0148225F});
+    check("resolve_1d3d", {2.2F, 2.2F, 3}, {0.8F, 0.8F, 1});
+    check("LogC_Video", {0.4F, 0.4F, 0.4F}, {0.416809F, 0.417074F, 0.417255F});
 }
 
 TEST_CASE("the command gives one real photo another's distribution") {
