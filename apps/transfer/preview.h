@@ -1,0 +1,24 @@
+#pragma once
+
+#include <bromide/histogram.h>
+#include <bromide/look.h>
+#include <bromide/photo.h>
+
+#include <string>
+#include <vector>
+
+namespace bromide::app {
+
+/// The photo, from any device, as a viewer shows it: upright, in sRGB, and at most 512 pixels a side.
+Image<uint8_t> thumbnail(const Photo& photo);
+
+struct PreviewPanel {
+    std::string title;
+    Image<uint8_t> picture;  ///< A thumbnail.
+    Histogram counts;        ///< Of 1 or 3 channels, at 8 or 16 bits.
+};
+
+/// Each picture over its histograms, which share one scale, and then what the look does to greys.
+Image<uint8_t> draw_preview(const std::vector<PreviewPanel>& panels, const Look& look);
+
+}  // namespace bromide::app

@@ -1,0 +1,82 @@
+// The sheet that `transfer --preview` writes.
+
+#include "transfer/preview.h"
+
+#include "cube_looks.h"
+#include "foreign_inputs.h"
+#include "support/catch.h"
+
+using namespace bromide;
+using namespace bromide::app;
+using namespace bromide::test;
+
+namespace {
+
+PreviewPanel flat_panel(int width, int height, uint8_t level, const std::string& title = "Source") {
+    Image<uint8_t> picture(width, height, 3);
+    fill(picture, level);
+    Histogram counts = histogram(picture);
+    return {title, std::move(picture), std::move(counts)};
+}
+
+Image<uint8_t> sheet_of(PreviewPanel panel, const Look& look = {}) {
+    std::vector<PreviewPanel> panels;
+    panels.push_back(std::move(panel));
+    return draw_preview(panels, look);
+}
+
+}  // namespace
+
+TEST_CASE("a thumbnail is upright RGB, and the mean of what it covers") {
+    Image<uint16_t> stored(2048, 8, 2);
+    for (int y = 0; y < 8; ++y) {
+        for (int x = 0; x < 2048; ++x) {
+            stored(x, y, 0) = x % 4 == 0 ? 65535 : 0;
+            stored(x, y, 1) = x < 1024 ? 65535 : 0;
+        }
+    }
+    Photo photo{std::move(stored), {}, {}};
+    photo.metadata.exif = exif_block({6});
+    const Image<uint8_t> reduced = thumbnail(photo);
+    REQUIRE((reduced.width() == 2 && reduced.height() == 512 && reduced.channels() == 3));
+    CHECK(reduced(0, 0, 2) == 64);
+    CHECK(reduced(1, 511, 0) == 128);
+}
+
+TEST_CASE("a thumbnail is in sRGB") {
+    const Photo linear{image_of<uint8_t>(1, 1, 1, {51}), with_chunks({gamma_chunk(1)}), {}};
+    CHECK(samples_of(thumbnail(linear)) == Bytes{124, 124, 124});
+}
+
+TEST_CASE("every picture is on the sheet, whatever their number, shapes, titles and counts") {
+    const int count = GENERATE(1, 3, 4, 8);
+    std::vector<PreviewPanel> panels;
+    panels.reserve(count);
+    for (int i = 0; i < count; ++i) {
+        panels.push_back(flat_panel(i % 2 == 0 ? 512 : 1, i % 3 == 0 ? 1 : 300, static_cast<uint8_t>(201 + i),
+                                    std::string(20 * i, static_cast<char>(60 * i))));
+    }
+    panels[0].counts = Histogram(SampleType::uint16, 1);
+    const Histogram levels = histogram(draw_preview(panels, twisting_look(5)));
+    for (const PreviewPanel& panel : panels) {
+        CHECK(levels.count(panel.picture(0, 0)) >=
+              uint64_t{1} * panel.picture.width() * panel.picture.height());
+    }
+}
+
+TEST_CASE("the title and the counts are drawn in their own panel, and the look in the last") {
+    const Image<uint8_t> plain = sheet_of(flat_panel(64, 48, 100));
+    const auto changed_halves = [&](const Image<uint8_t>& sheet) {
+        const auto differs = [&](int left) {
+            const Box half{left, 0, plain.width() / 2, plain.height()};
+            return largest_difference<uint8_t>({plain.region(half), Device()},
+                                               {sheet.region(half), Device()}) > 0;
+        };
+        return std::pair(differs(0), differs(plain.width() / 2));
+    };
+    PreviewPanel recounted = flat_panel(64, 48, 100);
+    recounted.counts = flat_panel(64, 48, 200).counts;
+    CHECK(changed_halves(sheet_of(std::move(recounted))) == std::pair(true, false));
+    CHECK(changed_halves(sheet_of(flat_panel(64, 48, 100, "Result"))) == std::pair(true, false));
+    CHECK(changed_halves(sheet_of(flat_panel(64, 48, 100), stepped_look(256))) == std::pair(false, true));
+}
