@@ -2,6 +2,7 @@ add_library(bromide STATIC
     checks.cpp
     device.cpp
     halide_hooks.cpp
+    lifetime.cpp
     pieces.cpp
     pipeline_call.cpp
     raw_view.cpp
@@ -11,7 +12,9 @@ add_library(bromide STATIC
     devices/cuda.cpp
     devices/gpu_driver.cpp
     devices/host.cpp
-    devices/opencl.cpp)
+    devices/opencl.cpp
+    devices/opencl_inventory.cpp
+    devices/opencl_program.cpp)
 add_library(bromide::bromide ALIAS bromide)
 add_subdirectory(ops)
 add_subdirectory(profiles)
@@ -21,6 +24,8 @@ target_include_directories(bromide
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(bromide SYSTEM PRIVATE ${bromide_halide_include})
+target_compile_definitions(bromide PRIVATE
+    BROMIDE_WITH_CUDA=$<BOOL:${BROMIDE_WITH_CUDA}> BROMIDE_WITH_OPENCL=$<BOOL:${BROMIDE_WITH_OPENCL}>)
 target_link_libraries(bromide PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 bromide_warnings(bromide)
 

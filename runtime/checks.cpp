@@ -75,7 +75,22 @@ void require_shape(std::string_view op, std::string_view role, const RawView& vi
 void require_device(std::string_view op, std::string_view role, const RawView& view, const Device& device) {
     if (view.device != device) {
         fail(ErrorCode::device_mismatch, op, role, " is on ", view.device.info().id(),
-             ", but the input is on ", device.info().id());
+             ", but the input is on ", &view.device.info() == &device.info() ? "another queue of " : "",
+             device.info().id());
+    }
+}
+
+void require_backend(std::string_view op, const Device& device, Backend backend) {
+    if (device.backend() != backend) {
+        fail(ErrorCode::device_mismatch, op, "needs a device of ", to_string(backend), ", not ",
+             device.info().id());
+    }
+}
+
+void require_multiple(std::string_view op, std::string_view role, std::size_t bytes, std::size_t alignment) {
+    if (bytes % alignment != 0) {
+        fail(ErrorCode::invalid_argument, op, role, " is not a multiple of the element's alignment, ",
+             alignment, " bytes");
     }
 }
 

@@ -32,6 +32,8 @@ void require_channels(std::string_view op, int channels, int least = 1, int most
 void require_shape(std::string_view op, std::string_view role, const RawView& view, int width, int height,
                    int channels);
 void require_device(std::string_view op, std::string_view role, const RawView& view, const Device& device);
+void require_backend(std::string_view op, const Device& device, Backend backend);
+void require_multiple(std::string_view op, std::string_view role, std::size_t bytes, std::size_t alignment);
 
 bool same_pixels(const RawView& a, const RawView& b);
 void require_apart(std::string_view op, const RawView& input, const RawView& output);

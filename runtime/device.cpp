@@ -8,6 +8,7 @@
 
 #include "checks.h"
 #include "devices/driver.h"
+#include "lifetime.h"
 
 namespace bromide {
 
@@ -30,11 +31,11 @@ const DeviceInfo& preferred_device(Backend backend) {
 
 Device open_once(const DeviceInfo& info) {
     static std::mutex mutex;
-    static auto& drivers = *new std::map<std::string, std::unique_ptr<Driver>>;
+    static auto& drivers = detail::make_lasting<std::map<const DeviceInfo*, Driver*>>();
     const std::lock_guard lock(mutex);
-    std::unique_ptr<Driver>& driver = drivers[info.id()];
-    if (!driver) {
-        driver = info.backend == Backend::cuda ? detail::open_cuda(info) : detail::open_opencl(info);
+    Driver*& driver = drivers[&info];
+    if (driver == nullptr) {
+        driver = &(info.backend == Backend::cuda ? detail::open_cuda(info) : detail::open_opencl(info));
     }
     return driver->device();
 }
@@ -129,6 +130,10 @@ DeviceCounters Device::counters() const {
 
 void Device::release_cached_memory() const {
     driver_->release_cached_memory();
+}
+
+void Device::set_cache_limit(std::size_t bytes) const {
+    driver_->set_cache_limit(bytes);
 }
 
 }  // namespace bromide

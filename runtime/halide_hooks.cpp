@@ -1,15 +1,17 @@
-// Replaces weak functions of Halide's runtime. They are defined beside CallContext so that every program
-// that runs a pipeline links them.
+// What generated pipelines call. GPU work goes straight to Bromide's drivers: Halide's own GPU runtimes make
+// an OpenCL kernel object for each launch, compile under one lock, and cannot use a context of several
+// devices. These replace weak functions, and stand beside CallContext so that every program links them.
 
 #include "halide_hooks.h"
 
-#include <HalideRuntime.h>
+#include <HalideRuntimeCuda.h>
+#include <HalideRuntimeOpenCL.h>
 
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "checks.h"
-#include "devices/cuda_api.h"
 #include "devices/gpu_driver.h"
 
 namespace bromide::detail {
@@ -34,18 +36,38 @@ void CallContext::check(int status, std::string_view op) const {
 
 namespace {
 
-/// Null when Halide's exit destructors call, which then find no context to tear down.
-const GpuDriver* gpu_of(void* user_context) {
-    return user_context != nullptr
-               ? static_cast<GpuDriver*>(&static_cast<CallContext*>(user_context)->driver())
-               : nullptr;
+/// Runs one step of a GPU pipeline, through which no exception may pass. Those pipelines ignore what is
+/// returned, so the steps after a failure are left out here.
+template <class Step>
+int gpu_step(void* user_context, const Step& step) noexcept {
+    auto& call = *static_cast<CallContext*>(user_context);
+    try {
+        if (!call.failed() && (!call.compile_only || call.program == nullptr)) {
+            step(call, static_cast<GpuDriver&>(call.driver()));
+        }
+    } catch (const Error& error) {
+        call.report(error.code(), error.what());
+    } catch (const std::bad_alloc&) {
+        call.report(ErrorCode::out_of_memory, "the host is out of memory");
+    }
+    return call.failed() ? halide_error_code_gpu_device_error : 0;
 }
 
-/// GPU pipelines do not look at what the runtime returns. Withholding the context after a failure keeps
-/// their later kernels from being launched.
-int context_status(void* user_context) {
-    const bool failed = user_context != nullptr && static_cast<CallContext*>(user_context)->failed();
-    return failed ? halide_error_code_gpu_device_error : 0;
+int find_program(void* user_context, const char* source) {
+    return gpu_step(user_context,
+                    [&](CallContext& call, GpuDriver& gpu) { call.program = &gpu.program(source); });
+}
+
+void require_fit(const Launch& launch, const DeviceInfo& info) {
+    const int threads = launch.threads[0] * launch.threads[1] * launch.threads[2];
+    if (threads > info.max_work_group_size) {
+        fail(ErrorCode::unavailable, "a kernel", "needs work groups of ", threads, " threads, and ",
+             info.id(), " allows ", info.max_work_group_size);
+    }
+    if (static_cast<std::size_t>(launch.shared_bytes) > info.shared_memory_bytes) {
+        fail(ErrorCode::unavailable, "a kernel", "needs ", launch.shared_bytes,
+             " bytes of shared memory, and ", info.id(), " allows ", info.shared_memory_bytes);
+    }
 }
 
 }  // namespace
@@ -59,62 +81,75 @@ void halide_error(void* user_context, const char* message) {
     }
 }
 
-// The default prints OpenCL build logs.
-void halide_print(void* /*user_context*/, const char* /*message*/) {}
-
-// The default looks only for libcuda.so, a link that comes with the toolkit.
-void* halide_cuda_get_symbol(void* /*user_context*/, const char* name) {
-    return cuda::api().library.find(name);
+int halide_cuda_initialize_kernels(void* user_context, void** /*state*/, const char* source, int /*size*/) {
+    return find_program(user_context, source);
 }
 
-int halide_cuda_acquire_context(void* user_context, void** context, bool /*create*/) {
-    const GpuDriver* gpu = gpu_of(user_context);
-    *context = gpu != nullptr ? gpu->context() : nullptr;
-    return context_status(user_context);
+int halide_opencl_initialize_kernels(void* user_context, void** /*state*/, const char* source, int /*size*/) {
+    return find_program(user_context, source);
 }
 
-// No lock is needed: Halide makes a kernel object per launch, and the rest of OpenCL is thread-safe.
-int halide_acquire_cl_context(void* user_context, void** context, void** queue, bool /*create*/) {
-    const GpuDriver* gpu = gpu_of(user_context);
-    *context = gpu != nullptr ? gpu->context() : nullptr;
-    *queue = gpu != nullptr ? gpu->queue() : nullptr;
-    return context_status(user_context);
+int halide_cuda_run(void* user_context, void* /*state*/, const char* kernel, int blocks_x, int blocks_y,
+                    int blocks_z, int threads_x, int threads_y, int threads_z, int shared_bytes,
+                    std::size_t* sizes, void** values, int8_t* is_buffer) {
+    const Launch launch{kernel,
+                        {blocks_x, blocks_y, blocks_z},
+                        {threads_x, threads_y, threads_z},
+                        shared_bytes,
+                        sizes,
+                        values,
+                        is_buffer};
+    return gpu_step(user_context, [&](CallContext& call, GpuDriver& gpu) {
+        require_fit(launch, gpu.info());
+        call.program->launch(launch, gpu.queue());
+    });
 }
 
-// The default is one string for all devices.
-const char* halide_opencl_get_build_options(void* user_context) {
-    return gpu_of(user_context)->build_options();
+int halide_opencl_run(void* user_context, void* state, const char* kernel, int blocks_x, int blocks_y,
+                      int blocks_z, int threads_x, int threads_y, int threads_z, int shared_bytes,
+                      std::size_t* sizes, void** values, int8_t* is_buffer) {
+    return halide_cuda_run(user_context, state, kernel, blocks_x, blocks_y, blocks_z, threads_x, threads_y,
+                           threads_z, shared_bytes, sizes, values, is_buffer);
 }
 
-int halide_release_cl_context(void* /*user_context*/) {
-    return 0;
+void halide_cuda_finalize_kernels(void* /*user_context*/, void* /*state*/) {}
+void halide_opencl_finalize_kernels(void* /*user_context*/, void* /*state*/) {}
+
+// Pipelines only hand these back to the functions below.
+const halide_device_interface_t* halide_cuda_device_interface() {
+    return nullptr;
 }
 
-// A pipeline's scratch comes from the device's cache. Halide's own has no bound, and none for OpenCL.
+const halide_device_interface_t* halide_opencl_device_interface() {
+    return nullptr;
+}
+
+// A pipeline's scratch comes from the device's cache.
 int halide_device_malloc(void* user_context, halide_buffer_t* buffer,
                          const halide_device_interface_t* /*interface*/) {
     if (buffer->device != 0) {
         return 0;
     }
-    auto& call = *static_cast<CallContext*>(user_context);
-    try {
-        call.driver().attach(*buffer, call.driver().allocate(buffer->size_in_bytes()), 0);
-        return 0;
-    } catch (const Error& error) {
-        call.report(error.code(), error.what());
-    } catch (const std::bad_alloc&) {
-        call.report(ErrorCode::out_of_memory, "the host is out of memory");
-    }
-    return halide_error_code_device_malloc_failed;
+    return gpu_step(user_context, [&](CallContext& /*call*/, GpuDriver& gpu) {
+        buffer->device = reinterpret_cast<std::uintptr_t>(gpu.allocate(buffer->size_in_bytes()));
+    });
 }
 
 int halide_device_free(void* user_context, halide_buffer_t* buffer) {
     if (buffer->device != 0) {
-        Driver& driver = static_cast<CallContext*>(user_context)->driver();
-        driver.release(driver.detach(*buffer), buffer->size_in_bytes());
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        void* memory = reinterpret_cast<void*>(std::exchange(buffer->device, 0));
+        static_cast<CallContext*>(user_context)->driver().release(memory, buffer->size_in_bytes());
     }
-    buffer->set_device_dirty(false);
     return 0;
+}
+
+int halide_copy_to_device(void* user_context, halide_buffer_t* buffer,
+                          const halide_device_interface_t* interface) {
+    if (buffer->host_dirty()) {
+        halide_error(user_context, "a GPU pipeline has a stage on the host");
+    }
+    return halide_device_malloc(user_context, buffer, interface);
 }
 
 }  // extern "C"

@@ -10,6 +10,8 @@
 
 namespace bromide::detail {
 
+class Program;
+
 /// The user_context of one call into Halide. It tells the runtime's hooks which device to use, and keeps
 /// the call's first error, which may come from any of the pool's threads.
 class CallContext {
@@ -24,6 +26,9 @@ public:
 
     /// Throws if an error was reported, or if `status`, which Halide returned, is not 0.
     void check(int status, std::string_view op) const;
+
+    Program* program = nullptr;  ///< A GPU pipeline's kernels, once it has asked for them.
+    bool compile_only = false;   ///< Nothing is then allocated or launched.
 
 private:
     Driver& driver_;

@@ -1,5 +1,7 @@
 #include "pipeline_call.h"
 
+#include <algorithm>
+
 #include "checks.h"
 
 namespace bromide::detail {
@@ -15,24 +17,46 @@ PipelineCall::PipelineCall(const VariantKey& key, const Device& device)
     scalar(key.channels);
 }
 
-PipelineCall::~PipelineCall() {
-    for (int i = 0; i < buffer_count_; ++i) {
-        context_.driver().detach(buffers_[i].raw);
+RawView PipelineCall::in_whole_words(const RawView& view, bool is_output) {
+    auto detour = std::find_if(detours_.begin(), detours_.end(), [&](const Detour& earlier) {
+        return same_pixels(earlier.original, view) && earlier.original.channels == view.channels;
+    });
+    if (detour == detours_.end()) {
+        // Wrappers rely on the lead, so it stays.
+        const int lead = lead_of(view);
+        Storage storage(lead + static_cast<int>(view.row_samples()), view.height, 1, view.element_size,
+                        view.device);
+        RawView padded = storage.view().region({lead, 0, static_cast<int>(view.row_samples()), view.height});
+        padded.width = view.width;
+        padded.channels = view.channels;
+        copy(view, padded);
+        detour = detours_.insert(detour, {view, std::move(storage), padded});
     }
+    detour->is_output |= is_output;
+    return detour->padded;
 }
 
-void PipelineCall::bind(const RawView& view, int position) {
-    const Backend backend = view.device.backend();
+void PipelineCall::bind(const RawView& given, int position) {
+    const Backend backend = given.device.backend();
+    const bool is_output = metadata_.arguments[position].kind == halide_argument_kind_output_buffer;
+    const bool ragged = given.ends_inside_word || (given.height > 1 && given.stride_bytes() % 8 != 0);
+    const RawView view = moves_as_words(given) && ragged ? in_whole_words(given, is_output) : given;
     const std::size_t lead_bytes = lead_of(view) * view.element_size;
 
-    Buffer& buffer = buffers_.at(buffer_count_);
+    Buffer& buffer = buffers_.at(buffer_count_++);
     buffer.raw = {};
     buffer.raw.type = metadata_.arguments[position].type;
     buffer.raw.dimensions = metadata_.arguments[position].dimensions;
     buffer.raw.dim = buffer.dimensions.data();
-    const std::size_t plane_bytes =
-        context_.driver().attach(buffer.raw, view.memory, view.offset - lead_bytes);
-    ++buffer_count_;
+
+    // A cl_mem is not an address, so its offset goes into the stride of the planes.
+    const std::size_t start = view.offset - lead_bytes;
+    const std::size_t plane_bytes = backend == Backend::opencl ? start : 0;
+    if (backend == Backend::host) {
+        buffer.raw.host = static_cast<uint8_t*>(view.memory) + start;
+    } else {
+        buffer.raw.device = reinterpret_cast<std::uintptr_t>(view.memory) + start - plane_bytes;
+    }
 
     const std::size_t stride_bytes = view.height > 1 ? view.stride_bytes() : 0;
     const std::size_t span = (plane_bytes + view.span_bytes()) / view.element_size;
@@ -92,6 +116,11 @@ PipelineCall& PipelineCall::scalar(bool value) {
 
 void PipelineCall::run() {
     context_.check(variant_.run(arguments_.data()), variant_.key.op);
+    for (const Detour& detour : detours_) {
+        if (detour.is_output) {
+            copy(detour.padded, detour.original);
+        }
+    }
 }
 
 }  // namespace bromide::detail

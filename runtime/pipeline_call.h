@@ -1,9 +1,10 @@
 #pragma once
 
 #include <HalideRuntime.h>
-#include <bromide/detail/raw_view.h>
+#include <bromide/detail/storage.h>
 
 #include <array>
+#include <vector>
 
 #include "halide_hooks.h"
 #include "variants.h"
@@ -18,7 +19,6 @@ public:
     PipelineCall(const VariantKey& key, const Device& device);
     PipelineCall(const PipelineCall&) = delete;
     PipelineCall& operator=(const PipelineCall&) = delete;
-    ~PipelineCall();
 
     PipelineCall& input(const RawView& view);
     PipelineCall& output(const RawView& view);
@@ -41,8 +41,18 @@ private:
         std::array<halide_dimension_t, 3> dimensions;
     };
 
+    /// A copy of a caller's GPU memory whose rows do not suit the pipelines.
+    struct Detour {
+        RawView original;
+        Storage storage;
+        RawView padded;
+        bool is_output = false;
+    };
+
+    RawView in_whole_words(const RawView& view, bool is_output);
+
     /// Describes the view as argument number `position`.
-    void bind(const RawView& view, int position);
+    void bind(const RawView& given, int position);
     halide_scalar_value_t& next_scalar();
 
     const Variant& variant_;
@@ -51,15 +61,19 @@ private:
     std::array<void*, most_arguments> arguments_{};
     std::array<halide_scalar_value_t, most_arguments> scalars_;
     std::array<Buffer, most_buffers> buffers_;
+    std::vector<Detour> detours_;
     int next_input_ = 0;
     int next_output_ = 0;
     int buffer_count_ = 0;
 };
 
+inline bool moves_as_words(const RawView& view) {
+    return view.device.backend() != Backend::host && view.element_size < 4;
+}
+
 /// How many samples lie between the start of a view's first word and the view.
 inline int lead_of(const RawView& view) {
-    const bool as_words = view.device.backend() != Backend::host && view.element_size < 4;
-    return as_words ? static_cast<int>(view.offset % 8 / view.element_size) : 0;
+    return moves_as_words(view) ? static_cast<int>(view.offset % 8 / view.element_size) : 0;
 }
 
 /// The most elements that a view may span in one call, the gaps between its rows included.

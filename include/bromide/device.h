@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +30,7 @@ struct DeviceInfo {
 
     // The rest is empty or zero for the host.
     std::string vendor{};
-    std::string architecture{};  ///< Such as "sm_90". Known for NVIDIA's GPUs, under CUDA and OpenCL.
+    std::string architecture{};  ///< Such as "sm_90" for NVIDIA's GPUs, "pocl-cpu", or empty.
     std::string driver_version{};
     int max_work_group_size = 0;          ///< Threads in a block.
     std::size_t shared_memory_bytes = 0;  ///< For one block.
@@ -50,14 +51,15 @@ std::vector<BackendSurvey> survey_backends();
 
 /// Running totals for one GPU, from when it was opened. The host's stay at zero.
 struct DeviceCounters {
-    std::uint64_t uploads = 0;      ///< Transfers from the host.
-    std::uint64_t downloads = 0;    ///< Transfers to the host.
-    std::uint64_t allocations = 0;  ///< Blocks taken from the driver; a reused block does not count.
-    std::size_t bytes_held = 0;     ///< In Images, scratch and the cache of freed blocks.
+    std::uint64_t uploads = 0;       ///< Transfers from the host.
+    std::uint64_t downloads = 0;     ///< Transfers to the host.
+    std::uint64_t allocations = 0;   ///< Blocks taken from the driver; a reused block does not count.
+    std::size_t bytes_held = 0;      ///< In Images, scratch and the cache of freed blocks.
+    std::uint64_t compilations = 0;  ///< Pipelines whose kernels the driver has compiled.
 };
 
 /// A handle to a place where Images live and ops run. Copies are cheap and refer to the same device,
-/// which stays open until the process ends. GPU ops are queued in order and return early.
+/// which stays open unless it was adopted. GPU ops are queued in order and return early.
 class Device {
 public:
     /// The host.
@@ -79,6 +81,9 @@ public:
     /// Hands the cache of freed blocks back to the driver.
     void release_cached_memory() const;
 
+    /// Bounds that cache. The default is an eighth of the device's memory, and at most 4 GiB.
+    void set_cache_limit(std::size_t bytes) const;
+
     friend bool operator==(const Device& a, const Device& b) { return a.driver_ == b.driver_; }
     friend bool operator!=(const Device& a, const Device& b) { return !(a == b); }
 
@@ -89,6 +94,10 @@ private:
     detail::Driver* driver_;
     Backend backend_;
 };
+
+/// A Device on a caller's stream or queue, from <bromide/cuda.h> or <bromide/opencl.h>. The Device, and
+/// copies and Views of it, are valid while this or an Image on it lasts.
+using AdoptedDevice = std::shared_ptr<const Device>;
 
 /// The threads that host ops use: by default, one for each CPU that the process may run on.
 int host_threads();

@@ -1,19 +1,18 @@
-#include <HalideRuntimeCuda.h>
+#include <bromide/cuda.h>
 
 #include "checks.h"
 #include "devices/cuda_api.h"
 #include "devices/gpu_driver.h"
+#include "lifetime.h"
 
 namespace bromide::detail {
 
-const cuda::Api& cuda::api() {
-    static const Api loaded;
-    return loaded;
-}
-
 namespace {
 
-using cuda::api;
+const cuda::Api& api() {
+    static const cuda::Api loaded;
+    return loaded;
+}
 
 /// The generators' PTX is for this capability and later ones.
 constexpr int least_capability = 7;
@@ -69,42 +68,118 @@ cuda::Copy2d::Side side_of(const RawView& view) {
     return {0, 0, type, address_of(view), address_of(view), nullptr, view.stride_bytes()};
 }
 
-/// Works in the device's primary context, on its default stream.
-class CudaDriver final : public GpuDriver {
+class CudaProgram final : public Program {
 public:
-    explicit CudaDriver(const DeviceInfo& info) : GpuDriver(info) {
-        const int device = device_at(info.index);
-        if (attribute_of(device, cuda::attribute_capability_major) < least_capability) {
+    CudaProgram(void* context, const char* ptx) : context_(context) {
+        const CurrentContext current(context_);
+        const std::uintptr_t registers = nvidia_most_registers;
+        check(api().load_module(&module_, ptx, 1, &cuda::jit_most_registers, &registers),
+              "compiling kernels");
+    }
+
+    ~CudaProgram() override {
+        const CurrentContext current(context_);
+        api().unload_module(module_);
+    }
+
+    void launch(const Launch& launch, void* stream) override {
+        const CurrentContext current(context_);
+        void* kernel = kernels_.get(launch.kernel, [&] {
+            void* found = nullptr;
+            check(api().find_kernel(&found, module_, launch.kernel), "loading a kernel");
+            return found;
+        });
+        // Enough for the 4 KiB of arguments that CUDA allows.
+        std::array<void*, 1024> arguments;
+        for (int i = 0; launch.sizes[i] != 0; ++i) {
+            arguments.at(i) = launch.argument(i);
+        }
+        const auto& [blocks, threads] = std::tie(launch.blocks, launch.threads);
+        check(api().launch(kernel, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2],
+                           launch.shared_bytes, stream, arguments.data(), nullptr),
+              "launching a kernel");
+    }
+
+private:
+    void* context_;
+    void* module_ = nullptr;
+    OnDemand<void*> kernels_;
+};
+
+/// A hold on a device's primary context.
+class PrimaryContext {
+public:
+    explicit PrimaryContext(const DeviceInfo& info) : device_(device_at(info.index)) {
+        if (attribute_of(device_, cuda::attribute_capability_major) < least_capability) {
             fail(ErrorCode::unavailable, info.name, "its compute capability is below ", least_capability,
                  ".0; use opencl");
         }
-        check_setup(api().retain_primary_context(&context_, device));
+        check_setup(api().retain_primary_context(&handle_, device_));
+    }
+    PrimaryContext(const PrimaryContext&) = delete;
+    PrimaryContext& operator=(const PrimaryContext&) = delete;
+    ~PrimaryContext() { api().release_primary_context(device_); }
+
+    void* handle() const { return handle_; }
+
+private:
+    int device_;
+    void* handle_ = nullptr;
+};
+
+/// Works on one stream of a primary context, whose streams all share their programs.
+class CudaDriver final : public GpuDriver {
+public:
+    CudaDriver(const DeviceInfo& info, void* context, Programs& programs, void* stream)
+        : GpuDriver(info), context_(context), programs_(programs), stream_(stream) {}
+
+    ~CudaDriver() override { free_all_blocks(); }
+
+    static CudaDriver& of(const Device& device, std::string_view op) {
+        require_backend(op, device, Backend::cuda);
+        return static_cast<CudaDriver&>(Driver::of(device));
     }
 
-    void* context() const override { return context_; }
+    std::unique_ptr<GpuDriver> on_stream(void* stream) const {
+        constexpr const char* op = "adopt_cuda_stream";
+        if (reinterpret_cast<std::uintptr_t>(stream) == cuda::stream_per_thread) {
+            fail(ErrorCode::invalid_argument, op, "cudaStreamPerThread is not one stream; create one");
+        }
+        const CurrentContext current(context_);
+        void* context = nullptr;
+        check(api().stream_context(stream, &context), op, ErrorCode::invalid_argument);
+        if (context != context_) {
+            fail(ErrorCode::device_mismatch, op, "the stream is not in the primary context of ", info().id());
+        }
+        return std::make_unique<CudaDriver>(info(), context_, programs_, stream);
+    }
+
+    bool can_address(const void* byte) const {
+        const CurrentContext current(context_);
+        void* on_device = nullptr;
+        return api().pointer_attribute(&on_device, cuda::pointer_device_address, byte) == 0 &&
+               on_device == byte;
+    }
+
+    Program& program(const char* source) override {
+        return *programs_.get(source, [&] { return std::make_unique<CudaProgram>(context_, source); });
+    }
+
+    void* queue() const override { return stream_; }
 
     void zero_new(void* memory, std::size_t bytes) override {
         const CurrentContext current(context_);
-        check(api().set_bytes(memory, 0, bytes), "Image");
-    }
-
-    std::size_t attach(halide_buffer_t& buffer, void* memory, std::size_t offset) override {
-        halide_cuda_wrap_device_ptr(nullptr, &buffer, reinterpret_cast<std::uintptr_t>(memory) + offset);
-        return 0;
-    }
-
-    void* detach(halide_buffer_t& buffer) noexcept override {
-        void* memory = reinterpret_cast<void*>(buffer.device);  // NOLINT(performance-no-int-to-ptr)
-        halide_cuda_detach_device_ptr(nullptr, &buffer);
-        return memory;
+        check(api().set_bytes(memory, 0, bytes, stream_), "Image");
     }
 
     void sync() override {
         const CurrentContext current(context_);
-        check(api().sync_stream(nullptr), "sync");
+        check(api().sync_stream(stream_), "sync");
     }
 
 private:
+    std::uint64_t compilations() const override { return programs_.made(); }
+
     void* allocate_block(std::size_t bytes) override {
         const CurrentContext current(context_);
         void* memory = nullptr;
@@ -123,16 +198,27 @@ private:
 
     void transfer(const RawView& from, const RawView& to) override {
         const CurrentContext current(context_);
-        if (from.dense() && to.dense()) {
-            check(api().copy(address_of(to), address_of(from), from.span_bytes()), "copy");
-        } else {
-            const cuda::Copy2d rows{side_of(from), side_of(to), from.row_bytes(),
-                                    static_cast<std::size_t>(from.height)};
-            check(api().copy_2d(&rows), "copy");
+        const bool flat = from.dense() && to.dense();
+        const cuda::Copy2d rows{side_of(from), side_of(to), from.row_bytes(),
+                                static_cast<std::size_t>(from.height)};
+        if (stream_ == nullptr) {
+            // These wait no longer than the kind of host memory needs.
+            check(
+                flat ? api().copy(address_of(to), address_of(from), from.span_bytes()) : api().copy_2d(&rows),
+                "copy");
+            return;
+        }
+        check(flat ? api().queue_copy(address_of(to), address_of(from), from.span_bytes(), stream_)
+                   : api().queue_copy_2d(&rows, stream_),
+              "copy");
+        if (from.device != to.device) {
+            check(api().sync_stream(stream_), "copy");
         }
     }
 
-    void* context_ = nullptr;
+    void* context_;
+    Programs& programs_;
+    void* stream_;
 };
 
 DeviceInfo describe(int index) {
@@ -149,7 +235,7 @@ DeviceInfo describe(int index) {
             true,
             attribute_of(device, cuda::attribute_multiprocessors),
             bytes,
-            "NVIDIA Corporation",
+            "NVIDIA",
             nvidia_architecture(attribute_of(device, cuda::attribute_capability_major),
                                 attribute_of(device, cuda::attribute_capability_minor)),
             "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10),
@@ -175,12 +261,41 @@ std::vector<DeviceInfo> find_devices() {
 }  // namespace
 
 const std::vector<DeviceInfo>& list_cuda_devices() {
-    static const auto* devices = new std::vector<DeviceInfo>(find_devices());
-    return *devices;
+    static const auto& devices = make_lasting<std::vector<DeviceInfo>>(find_devices());
+    return devices;
 }
 
-std::unique_ptr<Driver> open_cuda(const DeviceInfo& info) {
-    return std::make_unique<CudaDriver>(info);
+Driver& open_cuda(const DeviceInfo& info) {
+    void* context = make_lasting<PrimaryContext>(info).handle();
+    return make_lasting<CudaDriver>(info, context, make_lasting<Programs>(), nullptr);
+}
+
+RawView borrow_cuda(const Device& device, RawView shape, std::size_t alignment) {
+    constexpr std::string_view op = "cuda_view";
+    const CudaDriver& driver = CudaDriver::of(device, op);
+    auto* first = static_cast<std::byte*>(shape.memory);
+    const auto address = reinterpret_cast<std::uintptr_t>(first);
+    require_multiple(op, "the address", address, alignment);
+    // A kernel that touched such memory would end the context for the caller too.
+    if (!shape.empty() &&
+        !(driver.can_address(first) && driver.can_address(first + shape.span_bytes() - 1))) {
+        fail(ErrorCode::invalid_argument, op, "the ", shape.span_bytes(), " bytes at ", shape.memory,
+             " are not memory that ", device.info().id(), " can address");
+    }
+    // Ops judge alignment by the offset, as if `memory` were a block from the driver.
+    shape.device = device;
+    shape.offset = address % 256;
+    shape.memory = first - shape.offset;
+    return shape;
+}
+
+void* cuda_address(const RawView& view) {
+    require_backend("cuda_address", view.device, Backend::cuda);
+    return address_of(view);
 }
 
 }  // namespace bromide::detail
+
+bromide::AdoptedDevice bromide::adopt_cuda_stream(const Device& cuda, CUstream_st* stream) {
+    return detail::GpuDriver::hand_over(detail::CudaDriver::of(cuda, "adopt_cuda_stream").on_stream(stream));
+}

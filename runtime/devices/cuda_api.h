@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "devices/shared_library.h"
 
@@ -15,6 +16,9 @@ constexpr int attribute_block_shared_bytes = 8;
 constexpr int attribute_multiprocessors = 16;
 constexpr int attribute_capability_major = 75;
 constexpr int attribute_capability_minor = 76;
+constexpr int pointer_device_address = 3;
+constexpr int jit_most_registers = 0;
+constexpr std::uintptr_t stream_per_thread = 2;
 constexpr int memory_host = 1;
 constexpr int memory_device = 2;
 
@@ -36,7 +40,7 @@ struct Copy2d {
 };
 
 struct Api {
-    SharedLibrary library{"libcuda.so.1"};
+    SharedLibrary library{"libcuda.so.1", BROMIDE_WITH_CUDA};
     int (*init)(unsigned flags) = library["cuInit"];
     int (*error_string)(int error, const char** text) = library["cuGetErrorString"];
     int (*driver_version)(int* version) = library["cuDriverGetVersion"];
@@ -46,17 +50,28 @@ struct Api {
     int (*device_attribute)(int* value, int attribute, int device) = library["cuDeviceGetAttribute"];
     int (*device_memory)(std::size_t* bytes, int device) = library["cuDeviceTotalMem_v2"];
     int (*retain_primary_context)(void** context, int device) = library["cuDevicePrimaryCtxRetain"];
+    int (*release_primary_context)(int device) = library["cuDevicePrimaryCtxRelease_v2"];
     int (*push_context)(void* context) = library["cuCtxPushCurrent_v2"];
     int (*pop_context)(void** context) = library["cuCtxPopCurrent_v2"];
     int (*sync_stream)(void* stream) = library["cuStreamSynchronize"];
+    int (*stream_context)(void* stream, void** context) = library["cuStreamGetCtx"];
+    int (*pointer_attribute)(void* value, int attribute,
+                             const void* address) = library["cuPointerGetAttribute"];
     int (*allocate)(void** address, std::size_t bytes) = library["cuMemAlloc_v2"];
     int (*free)(void* address) = library["cuMemFree_v2"];
-    int (*set_bytes)(void* address, unsigned char value, std::size_t count) = library["cuMemsetD8_v2"];
+    int (*set_bytes)(void* address, unsigned char value, std::size_t count,
+                     void* stream) = library["cuMemsetD8Async"];
     int (*copy)(void* to, const void* from, std::size_t bytes) = library["cuMemcpy"];
     int (*copy_2d)(const Copy2d* copy) = library["cuMemcpy2DUnaligned_v2"];
+    int (*queue_copy)(void* to, const void* from, std::size_t bytes, void* stream) = library["cuMemcpyAsync"];
+    int (*queue_copy_2d)(const Copy2d* copy, void* stream) = library["cuMemcpy2DAsync_v2"];
+    int (*load_module)(void** module, const char* ptx, unsigned count, const int* options,
+                       const std::uintptr_t* values) = library["cuModuleLoadDataEx"];
+    int (*unload_module)(void* module) = library["cuModuleUnload"];
+    int (*find_kernel)(void** kernel, void* module, const char* name) = library["cuModuleGetFunction"];
+    int (*launch)(void* kernel, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z, unsigned threads_x,
+                  unsigned threads_y, unsigned threads_z, unsigned shared_bytes, void* stream,
+                  void** arguments, void** extra) = library["cuLaunchKernel"];
 };
-
-/// Loads the driver on first use.
-const Api& api();
 
 }  // namespace bromide::detail::cuda

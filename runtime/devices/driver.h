@@ -3,18 +3,16 @@
 #include <bromide/detail/raw_view.h>
 #include <bromide/device.h>
 
-#include <memory>
 #include <utility>
 #include <vector>
 
-struct halide_buffer_t;
-
 namespace bromide::detail {
 
-/// One open device. Drivers are never destroyed, so an Image may outlive main.
+/// One open device.
 class Driver {
 public:
-    explicit Driver(DeviceInfo info) : info_(std::move(info)) {}
+    /// `info` outlasts all drivers, and those of one piece of hardware share it.
+    explicit Driver(const DeviceInfo& info) : info_(info) {}
     Driver(const Driver&) = delete;
     Driver& operator=(const Driver&) = delete;
     virtual ~Driver() = default;
@@ -32,19 +30,13 @@ public:
     /// One transfer of equal, non-empty views. Each is on this device or on the host.
     virtual void copy(const RawView& from, const RawView& to) = 0;
 
-    /// Points a Halide buffer at `offset` bytes into a block, and returns the part of the offset that it
-    /// could not apply.
-    virtual std::size_t attach(halide_buffer_t& buffer, void* memory, std::size_t offset) = 0;
-
-    /// Undoes `attach`. On a GPU it returns the block, if the offset was 0.
-    virtual void* detach(halide_buffer_t& buffer) noexcept = 0;
-
     virtual void sync() {}
     virtual void release_cached_memory() {}
+    virtual void set_cache_limit(std::size_t /*bytes*/) {}
     virtual DeviceCounters counters() const { return {}; }
 
 private:
-    DeviceInfo info_;
+    const DeviceInfo& info_;
 };
 
 Driver& host_driver();
@@ -52,7 +44,9 @@ Driver& host_driver();
 // The lists throw an `unavailable` Error that says why, rather than being empty.
 const std::vector<DeviceInfo>& list_cuda_devices();
 const std::vector<DeviceInfo>& list_opencl_devices();
-std::unique_ptr<Driver> open_cuda(const DeviceInfo& info);
-std::unique_ptr<Driver> open_opencl(const DeviceInfo& info);
+
+// Each call makes a lasting driver for an entry of those lists.
+Driver& open_cuda(const DeviceInfo& info);
+Driver& open_opencl(const DeviceInfo& info);
 
 }  // namespace bromide::detail

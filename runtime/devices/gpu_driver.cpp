@@ -3,12 +3,40 @@
 #include <algorithm>
 
 #include "checks.h"
+#include "lifetime.h"
 
 namespace bromide::detail {
 
+namespace {
+
+constexpr std::size_t most_cached_blocks = 64;
+
+}  // namespace
+
+GpuDriver::GpuDriver(const DeviceInfo& info)
+    : Driver(info), cache_limit_(std::min(info.memory_bytes / 8, std::size_t{4} << 30)) {}
+
+AdoptedDevice GpuDriver::hand_over(std::unique_ptr<GpuDriver> driver) {
+    const auto drop = [](const Device* device) {
+        auto& gpu = static_cast<GpuDriver&>(of(*device));
+        delete device;
+        std::unique_lock lock(gpu.mutex_);
+        gpu.dropped_ = true;
+        gpu.end_if_unused(std::move(lock));
+    };
+    return {new Device(driver.release()->device()), drop};
+}
+
+void GpuDriver::end_if_unused(std::unique_lock<std::mutex> lock) noexcept {
+    if (dropped_ && in_use_.empty() && !process_is_ending()) {
+        lock.unlock();
+        delete this;
+    }
+}
+
 void* GpuDriver::allocate(std::size_t bytes) {
     // Pipelines read whole words, so a block ends on one.
-    bytes = (bytes + 15) / 16 * 16;
+    bytes = (std::max<std::size_t>(bytes, 1) + 15) / 16 * 16;
     const std::lock_guard lock(mutex_);
     auto best = cached_.end();
     for (auto block = cached_.begin(); block != cached_.end(); ++block) {
@@ -25,7 +53,7 @@ void* GpuDriver::allocate(std::size_t bytes) {
 
     void* memory = allocate_block(bytes);
     if (memory == nullptr) {
-        shrink_cache(0, 0);
+        shrink_cache(0);
         memory = allocate_block(bytes);
     }
     if (memory == nullptr) {
@@ -38,15 +66,20 @@ void* GpuDriver::allocate(std::size_t bytes) {
 }
 
 void GpuDriver::release(void* memory, std::size_t /*bytes*/) noexcept {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     const auto block = position_.find(memory)->second;
     cached_bytes_ += block->bytes;
     cached_.splice(cached_.begin(), in_use_, block);
-    shrink_cache(std::min(info().memory_bytes / 8, std::size_t{4} << 30), 64);
+    if (block->bytes > cache_limit_) {
+        // It cannot stay, and should not push the others out first.
+        cached_.splice(cached_.end(), cached_, block);
+    }
+    shrink_cache(cache_limit_);
+    end_if_unused(std::move(lock));
 }
 
-void GpuDriver::shrink_cache(std::size_t most_bytes, std::size_t most_blocks) noexcept {
-    while (cached_bytes_ > most_bytes || cached_.size() > most_blocks) {
+void GpuDriver::shrink_cache(std::size_t most_bytes) noexcept {
+    while ((cached_bytes_ > most_bytes || cached_.size() > most_cached_blocks) && !process_is_ending()) {
         const Block oldest = cached_.back();
         cached_.pop_back();
         position_.erase(oldest.memory);
@@ -58,7 +91,19 @@ void GpuDriver::shrink_cache(std::size_t most_bytes, std::size_t most_blocks) no
 
 void GpuDriver::release_cached_memory() {
     const std::lock_guard lock(mutex_);
-    shrink_cache(0, 0);
+    shrink_cache(0);
+}
+
+void GpuDriver::set_cache_limit(std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    cache_limit_ = bytes;
+    shrink_cache(bytes);
+}
+
+void GpuDriver::free_all_blocks() noexcept {
+    for (const auto& [memory, block] : position_) {
+        free_block(memory);
+    }
 }
 
 void GpuDriver::copy(const RawView& from, const RawView& to) {
@@ -69,7 +114,7 @@ void GpuDriver::copy(const RawView& from, const RawView& to) {
 
 DeviceCounters GpuDriver::counters() const {
     const std::lock_guard lock(mutex_);
-    return {uploads_, downloads_, allocations_, held_bytes_};
+    return {uploads_, downloads_, allocations_, held_bytes_, compilations()};
 }
 
 }  // namespace bromide::detail

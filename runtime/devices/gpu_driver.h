@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "devices/driver.h"
+#include "devices/programs.h"
 
 namespace bromide::detail {
 
@@ -13,28 +14,38 @@ inline std::string nvidia_architecture(int major, int minor) {
     return "sm_" + std::to_string(major * 10 + minor);
 }
 
+/// For each thread of a kernel. Without a cap NVIDIA's compilers trade resident threads for registers.
+constexpr int nvidia_most_registers = 64;
+
 /// What CUDA and OpenCL share: the counters, and a bounded cache of freed blocks. A block can be reused
-/// without waiting, because all of a device's work goes through one in-order queue.
+/// without waiting, because all of a driver's work goes through one in-order queue.
 class GpuDriver : public Driver {
 public:
-    using Driver::Driver;
+    explicit GpuDriver(const DeviceInfo& info);
+
+    /// The driver ends when the result and all Images on it have gone.
+    static AdoptedDevice hand_over(std::unique_ptr<GpuDriver> driver);
 
     void* allocate(std::size_t bytes) final;
     void release(void* memory, std::size_t bytes) noexcept final;
     void copy(const RawView& from, const RawView& to) final;
     void release_cached_memory() final;
+    void set_cache_limit(std::size_t bytes) final;
     DeviceCounters counters() const final;
 
-    /// What Halide's runtime asks for: a CUcontext, or a cl_context and its queue.
-    virtual void* context() const = 0;
-    virtual void* queue() const { return nullptr; }
-    virtual const char* build_options() const { return ""; }
+    /// Compiles PTX or OpenCL C at its first use.
+    virtual Program& program(const char* source) = 0;
+    virtual void* queue() const = 0;
 
 protected:
     /// Null when the device has no room.
     virtual void* allocate_block(std::size_t bytes) = 0;
     virtual void free_block(void* memory) noexcept = 0;
     virtual void transfer(const RawView& from, const RawView& to) = 0;
+    virtual std::uint64_t compilations() const = 0;
+
+    /// For the subclass's destructor.
+    void free_all_blocks() noexcept;
 
 private:
     struct Block {
@@ -42,14 +53,17 @@ private:
         std::size_t bytes;
     };
 
-    void shrink_cache(std::size_t most_bytes, std::size_t most_blocks) noexcept;
+    void shrink_cache(std::size_t most_bytes) noexcept;
+    void end_if_unused(std::unique_lock<std::mutex> lock) noexcept;
 
     mutable std::mutex mutex_;
     std::list<Block> in_use_;
     std::unordered_map<void*, std::list<Block>::iterator> position_;
     std::list<Block> cached_;  // newest first
+    std::size_t cache_limit_;
     std::size_t cached_bytes_ = 0;
     std::size_t held_bytes_ = 0;
+    bool dropped_ = false;  // by the holder of its AdoptedDevice
     uint64_t allocations_ = 0;
     std::atomic<uint64_t> uploads_{0};
     std::atomic<uint64_t> downloads_{0};

@@ -10,6 +10,7 @@
 
 #include "checks.h"
 #include "devices/driver.h"
+#include "lifetime.h"
 
 namespace bromide {
 namespace detail {
@@ -57,13 +58,17 @@ struct ParallelCopy {
     }
 };
 
+DeviceInfo describe_host() {
+    const auto memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    return {Backend::host, 0, "CPU", false, usable_cpus(), memory_bytes};
+}
+
 class HostDriver final : public Driver {
 public:
-    HostDriver()
-        : Driver({Backend::host, 0, "CPU", false, usable_cpus(),
-                  static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))}) {
-        use_threads(0);
-    }
+    explicit HostDriver(const DeviceInfo& info) : Driver(info) { use_threads(0); }
+
+    // Halide ends its pool too, but a plug-in's statics may have used it again since.
+    ~HostDriver() override { halide_shutdown_thread_pool(); }
 
     void* allocate(std::size_t bytes) override {
         void* memory = bytes < mapped_bytes
@@ -104,20 +109,13 @@ public:
             halide_do_par_for(nullptr, run, 0, job.tasks, reinterpret_cast<uint8_t*>(&job));
         }
     }
-
-    std::size_t attach(halide_buffer_t& buffer, void* memory, std::size_t offset) override {
-        buffer.host = static_cast<uint8_t*>(memory) + offset;
-        return 0;
-    }
-
-    void* detach(halide_buffer_t& buffer) noexcept override { return std::exchange(buffer.host, nullptr); }
 };
 
 }  // namespace
 
 Driver& host_driver() {
-    static auto* driver = new HostDriver;
-    return *driver;
+    static auto& driver = make_lasting<HostDriver>(make_lasting<DeviceInfo>(describe_host()));
+    return driver;
 }
 
 }  // namespace detail

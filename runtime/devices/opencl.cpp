@@ -1,103 +1,19 @@
-#include <HalideRuntimeOpenCL.h>
+#include <bromide/opencl.h>
 
 #include <array>
 
 #include "checks.h"
 #include "devices/gpu_driver.h"
 #include "devices/opencl_api.h"
-#include "halide_hooks.h"
+#include "lifetime.h"
 
 namespace bromide::detail {
 
 namespace {
 
-const opencl::Api& api() {
-    static const opencl::Api loaded;
-    return loaded;
-}
-
-bool means_no_memory(int status) {
-    return status == opencl::error_allocation_failure || status == opencl::error_out_of_host_memory ||
-           status == opencl::error_invalid_buffer_size;
-}
-
-void check(int status, const char* action, ErrorCode code = ErrorCode::device_failure) {
-    if (status != 0) {
-        fail(means_no_memory(status) ? ErrorCode::out_of_memory : code, action, "OpenCL error ", status);
-    }
-}
-
-template <class Value>
-Value property_of(void* device, unsigned what) {
-    Value value{};
-    check(api().device_info(device, what, sizeof value, &value, nullptr), "querying a device",
-          ErrorCode::unavailable);
-    return value;
-}
-
-std::string text_of(void* device, unsigned what) {
-    return property_of<std::array<char, 16384>>(device, what).data();
-}
-
-bool has_extension(void* device, const char* name) {
-    return text_of(device, opencl::device_extensions).find(name) != std::string::npos;
-}
-
-DeviceInfo describe(void* device, int index) {
-    return {Backend::opencl,
-            index,
-            text_of(device, opencl::device_name),
-            (property_of<uint64_t>(device, opencl::device_type) & opencl::type_gpu) != 0,
-            property_of<int>(device, opencl::device_compute_units),
-            property_of<uint64_t>(device, opencl::device_global_memory),
-            text_of(device, opencl::device_vendor),
-            has_extension(device, "cl_nv_device_attribute_query")
-                ? nvidia_architecture(property_of<int>(device, opencl::device_nvidia_major),
-                                      property_of<int>(device, opencl::device_nvidia_minor))
-                : "",
-            text_of(device, opencl::device_driver_version),
-            static_cast<int>(property_of<std::size_t>(device, opencl::device_work_group_size)),
-            property_of<uint64_t>(device, opencl::device_local_memory)};
-}
-
-/// OpenCL reports an empty list as an error.
-template <class Query>
-std::vector<void*> list_handles(const Query& query) {
-    unsigned count = 0;
-    std::vector<void*> handles(query(0, nullptr, &count) == 0 ? count : 0);
-    if (!handles.empty()) {
-        check(query(count, handles.data(), nullptr), "listing devices", ErrorCode::unavailable);
-    }
-    return handles;
-}
-
-/// The devices of all platforms.
-struct Inventory {
-    std::vector<void*> handles;
-    std::vector<DeviceInfo> infos;
-
-    Inventory() {
-        const std::vector<void*> platforms = list_handles(api().platforms);
-        for (void* platform : platforms) {
-            const auto query = [&](auto... rest) {
-                return api().devices(platform, opencl::type_all, rest...);
-            };
-            for (void* device : list_handles(query)) {
-                infos.push_back(describe(device, static_cast<int>(handles.size())));
-                handles.push_back(device);
-            }
-        }
-        if (handles.empty()) {
-            throw Error(ErrorCode::unavailable, platforms.empty() ? "no OpenCL platform is registered"
-                                                                  : "no OpenCL platform reports a device");
-        }
-    }
-};
-
-const Inventory& inventory() {
-    static const auto* found = new Inventory;
-    return *found;
-}
+using opencl::api;
+using opencl::check;
+using opencl::Handle;
 
 using Triple = std::array<std::size_t, 3>;
 
@@ -107,51 +23,32 @@ Triple origin_of(const RawView& view) {
 
 class OpenclDriver final : public GpuDriver {
 public:
-    explicit OpenclDriver(const DeviceInfo& info) : GpuDriver(info) {
-        void* device = inventory().handles.at(info.index);
-        int status = 0;
-        context_ = api().create_context(nullptr, 1, &device, nullptr, nullptr, &status);
-        check(status, "creating a context", ErrorCode::unavailable);
-        queue_ = api().create_queue(context_, device, 0, &status);
-        check(status, "creating a queue", ErrorCode::unavailable);
+    OpenclDriver(const DeviceInfo& info, Handle context, Handle queue)
+        : GpuDriver(info), context_(std::move(context)), queue_(std::move(queue)) {}
 
-        // Some drivers print a count of their compiler's warnings.
-        build_options_ = "-w";
-        // The cap that Halide sets on CUDA. Without it this compiler trades resident threads for registers.
-        if (has_extension(device, "cl_nv_compiler_options")) {
-            build_options_ = "-w -cl-nv-maxrregcount=64";
-        }
-
-        // Halide loads the library without a lock, so it must do that now, while opening holds one.
-        CallContext call(*this);
-        call.check(halide_device_sync_global(&call, halide_opencl_device_interface()), "starting OpenCL");
+    ~OpenclDriver() override {
+        api().finish(queue());
+        free_all_blocks();
     }
 
-    void* context() const override { return context_; }
-    void* queue() const override { return queue_; }
-    const char* build_options() const override { return build_options_; }
+    void* context() const { return context_.get(); }
+    void* queue() const override { return queue_.get(); }
+
+    Program& program(const char* source) override {
+        return *programs_.get(source,
+                              [&] { return opencl::compile(context(), opencl::handle_of(info()), source); });
+    }
 
     void zero_new(void* memory, std::size_t bytes) override { check(set_to_zero(memory, bytes), "Image"); }
 
-    std::size_t attach(halide_buffer_t& buffer, void* memory, std::size_t offset) override {
-        if (halide_opencl_wrap_cl_mem(nullptr, &buffer, reinterpret_cast<std::uintptr_t>(memory)) != 0) {
-            fail(ErrorCode::out_of_memory, "OpenCL", "the host has no room for a buffer's handle");
-        }
-        return offset;
-    }
-
-    void* detach(halide_buffer_t& buffer) noexcept override {
-        const std::uintptr_t memory = halide_opencl_get_cl_mem(nullptr, &buffer);
-        halide_opencl_detach_cl_mem(nullptr, &buffer);
-        return reinterpret_cast<void*>(memory);  // NOLINT(performance-no-int-to-ptr)
-    }
-
-    void sync() override { check(api().finish(queue_), "sync"); }
+    void sync() override { check(api().finish(queue()), "sync"); }
 
 private:
+    std::uint64_t compilations() const override { return programs_.made(); }
+
     int set_to_zero(void* memory, std::size_t bytes) {
         const unsigned char zero = 0;
-        return api().fill(queue_, memory, &zero, 1, 0, bytes, 0, nullptr, nullptr);
+        return api().fill(queue(), memory, &zero, 1, 0, bytes, 0, nullptr, nullptr);
     }
 
     void* allocate_block(std::size_t bytes) override {
@@ -159,7 +56,7 @@ private:
             return nullptr;
         }
         int status = 0;
-        void* memory = api().create_buffer(context_, opencl::memory_read_write, bytes, nullptr, &status);
+        void* memory = api().create_buffer(context(), opencl::memory_read_write, bytes, nullptr, &status);
         if (status == 0) {
             // Drivers allocate on first use. Using the buffer now reports a full device here.
             status = set_to_zero(memory, 1);
@@ -167,7 +64,7 @@ private:
                 free_block(memory);
             }
         }
-        if (means_no_memory(status) || status == opencl::error_out_of_resources) {
+        if (opencl::means_no_memory(status) || status == opencl::error_out_of_resources) {
             return nullptr;
         }
         check(status, "allocate");
@@ -180,9 +77,9 @@ private:
         const bool flat = from.dense() && to.dense();
         const Triple size{from.row_bytes(), static_cast<std::size_t>(from.height), 1};
         if (from.device == to.device) {
-            check(flat ? api().copy(queue_, from.memory, to.memory, from.offset, to.offset, from.span_bytes(),
-                                    0, nullptr, nullptr)
-                       : api().copy_rect(queue_, from.memory, to.memory, origin_of(from).data(),
+            check(flat ? api().copy(queue(), from.memory, to.memory, from.offset, to.offset,
+                                    from.span_bytes(), 0, nullptr, nullptr)
+                       : api().copy_rect(queue(), from.memory, to.memory, origin_of(from).data(),
                                          origin_of(to).data(), size.data(), from.stride_bytes(), 0,
                                          to.stride_bytes(), 0, 0, nullptr, nullptr),
                   "copy");
@@ -194,27 +91,90 @@ private:
         const RawView& host = upload ? from : to;
         void* address = host.host_address(0, 0, 0);
         const unsigned blocking = 1;
-        check(flat ? (upload ? api().write : api().read)(queue_, here.memory, blocking, here.offset,
+        check(flat ? (upload ? api().write : api().read)(queue(), here.memory, blocking, here.offset,
                                                          here.span_bytes(), address, 0, nullptr, nullptr)
                    : (upload ? api().write_rect : api().read_rect)(
-                         queue_, here.memory, blocking, origin_of(here).data(), Triple{}.data(), size.data(),
+                         queue(), here.memory, blocking, origin_of(here).data(), Triple{}.data(), size.data(),
                          here.stride_bytes(), 0, host.stride_bytes(), 0, address, 0, nullptr, nullptr),
               "copy");
     }
 
-    void* context_ = nullptr;
-    void* queue_ = nullptr;
-    const char* build_options_;
+    Handle context_;
+    Handle queue_;
+    Programs programs_;
 };
 
 }  // namespace
 
-const std::vector<DeviceInfo>& list_opencl_devices() {
-    return inventory().infos;
+Driver& open_opencl(const DeviceInfo& info) {
+    void* device = opencl::handle_of(info);
+    // Without the platform, the choice of it is left to the loader.
+    const std::array<intptr_t, 3> properties{
+        opencl::context_platform, opencl::device_property<intptr_t>(device, opencl::device_platform), 0};
+    int status = 0;
+    Handle context(api().create_context(properties.data(), 1, &device, nullptr, nullptr, &status),
+                   api().release_context);
+    check(status, "creating a context", ErrorCode::unavailable);
+    Handle queue(api().create_queue(context.get(), device, 0, &status), api().release_queue);
+    check(status, "creating a queue", ErrorCode::unavailable);
+    return make_lasting<OpenclDriver>(info, std::move(context), std::move(queue));
 }
 
-std::unique_ptr<Driver> open_opencl(const DeviceInfo& info) {
-    return std::make_unique<OpenclDriver>(info);
+RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_bytes, std::size_t alignment) {
+    constexpr const char* op = "opencl_view";
+    require_backend(op, device, Backend::opencl);
+    require_multiple(op, "the offset", offset_bytes, alignment);
+    shape.device = device;
+    shape.offset = offset_bytes;
+    if (shape.empty()) {
+        return shape;
+    }
+    const auto property = [&](auto type, unsigned what) {
+        return opencl::property_of<decltype(type)>(api().memory_info, shape.memory, what, op,
+                                                   ErrorCode::invalid_argument);
+    };
+    if (property(unsigned{}, opencl::memory_type) != opencl::memory_type_buffer) {
+        fail(ErrorCode::invalid_argument, op, "the cl_mem is an image, not a buffer");
+    }
+    if (property(shape.memory, opencl::memory_context) !=
+        static_cast<OpenclDriver&>(Driver::of(device)).context()) {
+        fail(ErrorCode::device_mismatch, op, "the buffer is in another context; adopt a queue of that one");
+    }
+    const std::size_t size = property(std::size_t{}, opencl::memory_size);
+    if (offset_bytes > size || shape.span_bytes() > size - offset_bytes) {
+        fail(ErrorCode::invalid_argument, op, shape.span_bytes(), " bytes from offset ", offset_bytes,
+             " do not fit a buffer of ", size);
+    }
+    shape.ends_inside_word = offset_bytes + shape.span_bytes() > size / 8 * 8;
+    return shape;
+}
+
+OpenclPlace opencl_place(const RawView& view) {
+    require_backend("opencl_place", view.device, Backend::opencl);
+    return {static_cast<_cl_mem*>(view.memory), view.offset};
 }
 
 }  // namespace bromide::detail
+
+bromide::AdoptedDevice bromide::adopt_opencl_queue(_cl_command_queue* queue) {
+    using namespace detail;
+    constexpr const char* op = "adopt_opencl_queue";
+    const auto property = [&](auto type, unsigned what) {
+        return opencl::property_of<decltype(type)>(api().queue_info, queue, what, op,
+                                                   ErrorCode::invalid_argument);
+    };
+    if ((property(uint64_t{}, opencl::queue_properties) & opencl::queue_out_of_order) != 0) {
+        fail(ErrorCode::invalid_argument, op, "the queue is out of order, and Bromide needs an in-order one");
+    }
+    void* context = property(static_cast<void*>(nullptr), opencl::queue_context);
+    void* device = property(static_cast<void*>(nullptr), opencl::queue_device);
+    for (const DeviceInfo& info : list_opencl_devices()) {
+        if (opencl::handle_of(info) == device) {
+            api().retain_context(context);
+            api().retain_queue(queue);
+            return GpuDriver::hand_over(std::make_unique<OpenclDriver>(
+                info, Handle(context, api().release_context), Handle(queue, api().release_queue)));
+        }
+    }
+    fail(ErrorCode::invalid_argument, op, "the queue is on a sub-device");
+}

@@ -10,7 +10,11 @@ namespace bromide::detail {
 /// A driver library, loaded for good. A missing library or function is an `unavailable` Error.
 class SharedLibrary {
 public:
-    explicit SharedLibrary(const char* file) : handle_(dlopen(file, RTLD_LAZY | RTLD_LOCAL)) {
+    SharedLibrary(const char* file, bool built)
+        : handle_(built ? dlopen(file, RTLD_LAZY | RTLD_LOCAL) : nullptr) {
+        if (!built) {
+            throw Error(ErrorCode::unavailable, "this build of Bromide leaves that backend out");
+        }
         if (handle_ == nullptr) {
             throw Error(ErrorCode::unavailable, std::string("no driver (") + dlerror() + ")");
         }
@@ -27,14 +31,12 @@ public:
     };
 
     Function operator[](const char* name) const {
-        void* address = find(name);
+        void* address = dlsym(handle_, name);
         if (address == nullptr) {
             throw Error(ErrorCode::unavailable, std::string("the driver is too old: it lacks ") + name);
         }
         return {address};
     }
-
-    void* find(const char* name) const { return dlsym(handle_, name); }
 
 private:
     void* handle_;

@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include "checks.h"
+#include "devices/gpu_driver.h"
+#include "devices/opencl_api.h"
+
+namespace bromide::detail::opencl {
+
+namespace {
+
+std::string build_options(void* device) {
+    // Halide's OpenCL C reads the two macros. Without -w some drivers print a count of warnings.
+    std::string options = "-w -D MAX_CONSTANT_BUFFER_SIZE=" +
+                          std::to_string(device_property<uint64_t>(device, device_constant_bytes)) +
+                          " -D MAX_CONSTANT_ARGS=" +
+                          std::to_string(device_property<unsigned>(device, device_constant_arguments));
+    if (has_extension(device, "cl_nv_compiler_options")) {
+        options += " -cl-nv-maxrregcount=" + std::to_string(nvidia_most_registers);
+    }
+    return options;
+}
+
+std::string build_log(void* program, void* device) {
+    std::size_t size = 0;
+    api().build_info(program, device, program_build_log, 0, nullptr, &size);
+    std::string log(size, '\0');
+    api().build_info(program, device, program_build_log, size, log.data(), nullptr);
+    std::replace(log.begin(), log.end(), '\n', ' ');
+    return log.c_str();
+}
+
+class OpenclProgram final : public Program {
+public:
+    OpenclProgram(void* context, void* device, const char* source) {
+        int status = 0;
+        program_.reset(api().create_program(context, 1, &source, nullptr, &status));
+        check(status, "compiling kernels");
+        status = api().build(program_.get(), 1, &device, build_options(device).c_str(), nullptr, nullptr);
+        if (status == error_build_failure) {
+            fail(ErrorCode::device_failure, "compiling kernels", build_log(program_.get(), device));
+        }
+        check(status, "compiling kernels");
+    }
+
+    void launch(const Launch& launch, void* queue) override {
+        // A kernel object holds its arguments until it is queued.
+        const std::lock_guard lock(mutex_);
+        void* kernel = kernel_named(launch.kernel);
+        int count = 0;
+        for (; launch.sizes[count] != 0; ++count) {
+            check(api().set_argument(kernel, count, launch.sizes[count], launch.argument(count)),
+                  "launching a kernel");
+        }
+        // Every kernel ends with its shared memory, which may not be empty.
+        check(api().set_argument(kernel, count, std::max(launch.shared_bytes, 1), nullptr),
+              "launching a kernel");
+
+        std::array<std::size_t, 3> all{}, group{};
+        for (int axis = 0; axis < 3; ++axis) {
+            group[axis] = launch.threads[axis];
+            all[axis] = group[axis] * launch.blocks[axis];
+        }
+        check(api().launch(queue, kernel, 3, nullptr, all.data(), group.data(), 0, nullptr, nullptr),
+              "launching a kernel");
+    }
+
+private:
+    void* kernel_named(const char* name) {
+        auto found = kernels_.find(name);
+        if (found == kernels_.end()) {
+            int status = 0;
+            Handle kernel(api().create_kernel(program_.get(), name, &status), api().release_kernel);
+            check(status, "loading a kernel");
+            found = kernels_.emplace(name, std::move(kernel)).first;
+        }
+        return found->second.get();
+    }
+
+    Handle program_{nullptr, api().release_program};
+    std::mutex mutex_;
+    std::unordered_map<const char*, Handle> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Program> compile(void* context, void* device, const char* source) {
+    return std::make_unique<OpenclProgram>(context, device, source);
+}
+
+}  // namespace bromide::detail::opencl

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+// Bromide's shared state must survive the end of the process, when Images and other threads may still use
+// it, and yet be freed when a plug-in that contains Bromide is unloaded. A C++ static does only the second.
+
+namespace bromide::detail {
+
+void keep_until_unload(std::shared_ptr<void> object);
+
+/// Makes an object that is destroyed only by dlclose: newest first, and after the plug-in's own statics.
+template <class T, class... Arguments>
+T& make_lasting(Arguments&&... arguments) {
+    const auto object = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+    keep_until_unload(object);
+    return *object;
+}
+
+/// From then on a GPU driver may have shut down, and must not be called to free anything.
+bool process_is_ending();
+
+}  // namespace bromide::detail
