@@ -96,6 +96,8 @@ function(bromide_library_form key parameters names)
     bromide_form(${key} "${parameters}" bromide_objects)
     if(name)
         set_property(GLOBAL APPEND PROPERTY bromide_rows "${row}")
+        string(REGEX MATCH "^[^/]+" op ${key})
+        set_property(GLOBAL APPEND PROPERTY bromide_forms_of_${op} ${name})
         set(${names} ${${names}} "\"${name}\"" PARENT_SCOPE)
     endif()
 endfunction()
@@ -185,6 +187,24 @@ function(bromide_write_rows file rows)
     file(COPY_FILE ${bromide_generated}/${file}.new ${bromide_generated}/${file} ONLY_IF_DIFFERENT)
 endfunction()
 
+# The variant table refers to pipelines weakly, which links none. A wrapper includes pipelines/<op>.h, whose
+# strong references link that op's.
+function(bromide_write_pipeline_headers)
+    get_property(ops GLOBAL PROPERTY bromide_keys)
+    list(TRANSFORM ops REPLACE /.* "")
+    list(REMOVE_DUPLICATES ops)
+    foreach(op IN LISTS ops)
+        get_property(forms GLOBAL PROPERTY bromide_forms_of_${op})
+        set(text "")
+        foreach(form IN LISTS forms)
+            string(APPEND text "extern \"C\" int ${form}_argv(void**);\n")
+        endforeach()
+        list(TRANSFORM forms APPEND "_argv, ")
+        string(APPEND text "[[gnu::used]] static int (*const ${op}_pipelines[])(void**) = {" ${forms} "nullptr};\n")
+        bromide_write_rows(pipelines/${op}.h "${text}")
+    endforeach()
+endfunction()
+
 # Makes the rules for the library's forms and for Halide's runtime, and writes the rows that name them.
 # Their objects are then in the global properties bromide_objects and bromide_runtime_object.
 function(bromide_expand_variants)
@@ -202,10 +222,11 @@ function(bromide_expand_variants)
     list(REMOVE_DUPLICATES rows)
     list(JOIN rows "" rows)
     bromide_write_rows(variant_rows.inc "${rows}")
+    bromide_write_pipeline_headers()
 
     set(runtime ${bromide_generated}/halide_runtime.o)
     bromide_generate("Halide's runtime" bromide_emit_runtime ${runtime}
-        -r halide_runtime target=${bromide_base_target}-cuda-opencl)
+        -r halide_runtime target=${bromide_base_target})
     set_property(GLOBAL PROPERTY bromide_runtime_object ${runtime})
 endfunction()
 

@@ -3,8 +3,13 @@
 #include <iterator>
 #include <unordered_map>
 
+#include "lifetime.h"
+
+// Weak, so that a program links only the pipelines that its ops' wrappers name.
 extern "C" {
-#define BROMIDE_VARIANT BROMIDE_DECLARE_VARIANT
+#define BROMIDE_VARIANT(name, ...)         \
+    [[gnu::weak]] int name##_argv(void**); \
+    [[gnu::weak]] const halide_filter_metadata_t* name##_metadata();
 #include "variant_rows.inc"
 #undef BROMIDE_VARIANT
 }
@@ -49,8 +54,7 @@ std::vector<Variant> all_variants() {
 }
 
 const Variant* find_variant(const VariantKey& key, Backend backend) {
-    // Never destroyed, because ops may run after main.
-    static const Index& index = *new Index(index_default_forms());
+    static const Index& index = make_lasting<Index>(index_default_forms());
     VariantKey for_any = key;
     for_any.channels = 0;
     const Variant* general = nullptr;

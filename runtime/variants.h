@@ -38,8 +38,8 @@ struct Variant {
     VariantKey key;
     Backend backend;
     std::string_view name;
-    std::string_view parameters;  ///< Such as "rows=4 threads=128". Empty for the default form.
-    int (*run)(void** arguments);
+    std::string_view parameters;   ///< Such as "rows=4 threads=128". Empty for the default form.
+    int (*run)(void** arguments);  ///< Null if the program links no wrapper that includes "pipelines/<op>.h".
     const halide_filter_metadata_t* (*metadata)();
 };
 

@@ -3,6 +3,7 @@
 #include "checks.h"
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/add.h"
 
 namespace bromide::detail {
 

@@ -6,6 +6,9 @@
 #include "checks.h"
 #include "ops/windows.h"
 #include "pipeline_call.h"
+#include "pipelines/box_blur.h"
+#include "pipelines/box_mean.h"
+#include "pipelines/variable_blur.h"
 
 namespace bromide::detail {
 

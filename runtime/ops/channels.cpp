@@ -3,6 +3,8 @@
 #include "checks.h"
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/luma.h"
+#include "pipelines/visibility_mask.h"
 
 namespace bromide::detail {
 

@@ -12,6 +12,8 @@
 #include "ops/phases.h"
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/finite_range.h"
+#include "pipelines/histogram.h"
 
 namespace bromide::detail {
 

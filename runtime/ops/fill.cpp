@@ -2,6 +2,7 @@
 
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/fill.h"
 
 namespace bromide::detail {
 

@@ -3,6 +3,7 @@
 #include "checks.h"
 #include "ops/windows.h"
 #include "pipeline_call.h"
+#include "pipelines/local_moment.h"
 
 namespace bromide::detail {
 

@@ -6,6 +6,9 @@
 
 #include "checks.h"
 #include "pipeline_call.h"
+#include "pipelines/convolve_plane.h"
+#include "pipelines/merge_planes.h"
+#include "pipelines/split_plane.h"
 
 namespace bromide::detail {
 

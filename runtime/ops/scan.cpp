@@ -2,6 +2,7 @@
 
 #include "checks.h"
 #include "pipeline_call.h"
+#include "pipelines/scan.h"
 
 namespace bromide::detail {
 

@@ -7,6 +7,7 @@
 #include "checks.h"
 #include "ops/solver.h"
 #include "pipeline_call.h"
+#include "pipelines/smooth_columns.h"
 
 namespace bromide::detail {
 

@@ -4,6 +4,9 @@
 #include <utility>
 
 #include "pipeline_call.h"
+#include "pipelines/cell_weights.h"
+#include "pipelines/solver_pass.h"
+#include "pipelines/solver_scalars.h"
 
 namespace bromide::detail {
 

@@ -2,6 +2,7 @@
 
 #include "checks.h"
 #include "pipeline_call.h"
+#include "pipelines/summed_area_table.h"
 
 namespace bromide::detail {
 

@@ -5,6 +5,8 @@
 #include "checks.h"
 #include "ops/planes.h"
 #include "pipeline_call.h"
+#include "pipelines/diffusion_tensors.h"
+#include "pipelines/gradient_products.h"
 
 namespace bromide::detail {
 

@@ -9,6 +9,7 @@
 #include "ops/phases.h"
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/transfer.h"
 
 namespace bromide {
 

@@ -5,6 +5,7 @@
 #include "checks.h"
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/transpose.h"
 
 namespace bromide::detail {
 

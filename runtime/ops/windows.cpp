@@ -6,6 +6,8 @@
 
 #include "checks.h"
 #include "pipeline_call.h"
+#include "pipelines/premultiply.h"
+#include "pipelines/to_unit.h"
 
 namespace bromide::detail {
 

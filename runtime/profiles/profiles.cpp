@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks.h"
+#include "lifetime.h"
 
 namespace bromide::detail {
 
@@ -88,13 +89,12 @@ bool Needs::met_by(const DeviceInfo& device) const {
 }
 
 const std::vector<Profile>& compiled_profiles() {
-    // Never destroyed, because ops may run after main.
     // clang-format off
-    static const auto& profiles = *new std::vector<Profile>{
+    static const auto& profiles = make_lasting<std::vector<Profile>>(std::vector<Profile>{
 #include "profile_rows.inc"
         {compact, true, Backend::opencl, {}, {}, {}, compact_needs, {
 #include "compact_rows.inc"
-        }}};
+        }}});
     // clang-format on
     return profiles;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "checks.h"
+#include "lifetime.h"
 #include "profiles/profiles.h"
 #include "variants.h"
 
@@ -65,7 +66,8 @@ Selection& choose(const DeviceInfo& device, std::string_view wanted, std::string
     const std::vector<const Variant*> forms = forms_for(preference);
     Selection* const known = find_selection(device);
     Selection* const entry =
-        known != nullptr ? known : new Selection{device.backend, device.index, selections};
+        known != nullptr ? known
+                         : &make_lasting<Selection>(Selection{device.backend, device.index, selections});
     entry->choice = std::move(preference.choice);
     std::copy(forms.begin(), forms.end(), entry->forms.begin());
     if (known == nullptr) {
@@ -106,6 +108,9 @@ const Variant& select_variant(const VariantKey& key, const Device& device) {
         fail(ErrorCode::invalid_argument, key.op, "this build has no ", to_string(device.backend()),
              " variant from ", to_string(key.input), " to ", to_string(key.output), " for ", key.channels,
              " channels");
+    }
+    if (standard->run == nullptr) {
+        fail(ErrorCode::invalid_argument, key.op, "its wrapper must include \"pipelines/", key.op, ".h\"");
     }
     const Variant& usual =
         *selection_of(device.info()).forms[row_of(*standard)].load(std::memory_order_relaxed);
