@@ -9,6 +9,7 @@ add_library(bromide STATIC
     sample_type.cpp
     storage.cpp
     variants.cpp
+    warm_up.cpp
     devices/cuda.cpp
     devices/gpu_driver.cpp
     devices/host.cpp
@@ -31,3 +32,8 @@ bromide_warnings(bromide)
 
 include(${PROJECT_SOURCE_DIR}/cmake/expand_variants.cmake)
 bromide_link_variants(bromide)
+
+include(${PROJECT_SOURCE_DIR}/cmake/isolate.cmake)
+bromide_isolate(bromide)
+# A shared object that links Bromide does not export it, so each plug-in keeps its own and can be unloaded.
+target_link_options(bromide INTERFACE "$<HOST_LINK:LINKER:--exclude-libs=libbromide.a:libbromide_io.a>")

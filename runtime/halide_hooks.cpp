@@ -101,7 +101,7 @@ int halide_cuda_run(void* user_context, void* /*state*/, const char* kernel, int
                         is_buffer};
     return gpu_step(user_context, [&](CallContext& call, GpuDriver& gpu) {
         require_fit(launch, gpu.info());
-        call.program->launch(launch, gpu.queue());
+        gpu.run(*call.program, launch);
     });
 }
 

@@ -7,9 +7,7 @@
 namespace bromide::detail {
 
 PipelineCall::PipelineCall(const VariantKey& key, const Device& device)
-    : variant_(select_variant(key, device)),
-      metadata_(*variant_.metadata()),
-      context_(Driver::of(device)) {
+    : variant_(select_variant(key, device)), metadata_(*variant_.metadata()), context_(Driver::of(device)) {
     while (metadata_.arguments[next_output_].kind != halide_argument_kind_output_buffer) {
         ++next_output_;
     }

@@ -76,6 +76,10 @@ public:
     /// Waits for all queued work, and throws if any of it failed.
     void sync() const;
 
+    /// Compiles the GPU kernels of every op that the program links, which else happens at each one's first
+    /// call. Other threads may run ops meanwhile. A kernel that does not compile is reported by its op.
+    void warm_up() const;
+
     DeviceCounters counters() const;
 
     /// Hands the cache of freed blocks back to the driver.

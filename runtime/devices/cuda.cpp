@@ -165,7 +165,7 @@ public:
         return *programs_.get(source, [&] { return std::make_unique<CudaProgram>(context_, source); });
     }
 
-    void* queue() const override { return stream_; }
+    void run(Program& program, const Launch& launch) override { program.launch(launch, stream_); }
 
     void zero_new(void* memory, std::size_t bytes) override {
         const CurrentContext current(context_);

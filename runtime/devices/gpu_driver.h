@@ -35,7 +35,7 @@ public:
 
     /// Compiles PTX or OpenCL C at its first use.
     virtual Program& program(const char* source) = 0;
-    virtual void* queue() const = 0;
+    virtual void run(Program& program, const Launch& launch) = 0;
 
 protected:
     /// Null when the device has no room.

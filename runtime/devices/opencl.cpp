@@ -23,8 +23,8 @@ Triple origin_of(const RawView& view) {
 
 class OpenclDriver final : public GpuDriver {
 public:
-    OpenclDriver(const DeviceInfo& info, Handle context, Handle queue)
-        : GpuDriver(info), context_(std::move(context)), queue_(std::move(queue)) {}
+    OpenclDriver(const DeviceInfo& info, Handle context, Handle queue, bool waits)
+        : GpuDriver(info), context_(std::move(context)), queue_(std::move(queue)), waits_(waits) {}
 
     ~OpenclDriver() override {
         api().finish(queue());
@@ -32,11 +32,18 @@ public:
     }
 
     void* context() const { return context_.get(); }
-    void* queue() const override { return queue_.get(); }
+    void* queue() const { return queue_.get(); }
 
     Program& program(const char* source) override {
         return *programs_.get(source,
                               [&] { return opencl::compile(context(), opencl::handle_of(info()), source); });
+    }
+
+    void run(Program& program, const Launch& launch) override {
+        program.launch(launch, queue());
+        if (waits_) {
+            sync();
+        }
     }
 
     void zero_new(void* memory, std::size_t bytes) override { check(set_to_zero(memory, bytes), "Image"); }
@@ -101,6 +108,7 @@ private:
 
     Handle context_;
     Handle queue_;
+    bool waits_;  // for each kernel
     Programs programs_;
 };
 
@@ -117,7 +125,9 @@ Driver& open_opencl(const DeviceInfo& info) {
     check(status, "creating a context", ErrorCode::unavailable);
     Handle queue(api().create_queue(context.get(), device, 0, &status), api().release_queue);
     check(status, "creating a queue", ErrorCode::unavailable);
-    return make_lasting<OpenclDriver>(info, std::move(context), std::move(queue));
+    // PoCL finishes compiling a kernel in the background, and aborts if the process ends meanwhile.
+    const bool waits = !info.is_gpu;
+    return make_lasting<OpenclDriver>(info, std::move(context), std::move(queue), waits);
 }
 
 RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_bytes, std::size_t alignment) {
@@ -173,7 +183,7 @@ bromide::AdoptedDevice bromide::adopt_opencl_queue(_cl_command_queue* queue) {
             api().retain_context(context);
             api().retain_queue(queue);
             return GpuDriver::hand_over(std::make_unique<OpenclDriver>(
-                info, Handle(context, api().release_context), Handle(queue, api().release_queue)));
+                info, Handle(context, api().release_context), Handle(queue, api().release_queue), false));
         }
     }
     fail(ErrorCode::invalid_argument, op, "the queue is on a sub-device");

@@ -6,6 +6,12 @@
 #include <iostream>
 #include <map>
 
+// The names that cmake/isolate.cmake gives them.
+extern "C" {
+decltype(halide_default_can_use_target_features) bromide_halide_default_can_use_target_features;
+decltype(halide_set_custom_can_use_target_features) bromide_halide_set_custom_can_use_target_features;
+}
+
 namespace bromide::test {
 
 namespace {
@@ -14,7 +20,7 @@ halide_target_feature_t hidden_feature = halide_target_feature_avx512;
 
 int can_use_unless_hidden(int count, const uint64_t* features) {
     const bool needs_hidden = (features[hidden_feature / 64] >> (hidden_feature % 64) & 1) != 0;
-    return needs_hidden ? 0 : halide_default_can_use_target_features(count, features);
+    return needs_hidden ? 0 : bromide_halide_default_can_use_target_features(count, features);
 }
 
 Device open_test_device() {
@@ -22,7 +28,7 @@ Device open_test_device() {
     const std::string name = variable != nullptr ? variable : "host";
     if (name == "host/avx2" || name == "host/baseline") {
         hidden_feature = name == "host/avx2" ? halide_target_feature_avx512 : halide_target_feature_avx2;
-        halide_set_custom_can_use_target_features(can_use_unless_hidden);
+        bromide_halide_set_custom_can_use_target_features(can_use_unless_hidden);
         return {};
     }
     try {

@@ -1,0 +1,93 @@
+# bromide_test_on(<name> DEVICES <device>... COMMAND <program> <argument>...)
+# The device `fake` is CUDA on the driver of fake_cuda.cpp.
+function(bromide_test_on name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEVICES;COMMAND")
+    foreach(device IN LISTS arg_DEVICES)
+        set(environment BROMIDE_TEST_DEVICE=${device})
+        if(device STREQUAL fake)
+            set(environment BROMIDE_TEST_DEVICE=cuda LD_LIBRARY_PATH=$<TARGET_FILE_DIR:fake_cuda>)
+        endif()
+        add_test(NAME ${name}:${device} COMMAND ${arg_COMMAND})
+        set_tests_properties(${name}:${device} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+    endforeach()
+endfunction()
+
+set(gpus cuda opencl)
+
+add_library(fake_cuda SHARED fake_cuda.cpp)
+target_include_directories(fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/runtime ..)
+target_compile_definitions(fake_cuda PRIVATE BROMIDE_WITH_CUDA=1)
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY fake_cuda)
+bromide_warnings(fake_cuda)
+bromide_test_executable(fake_cuda_tests fake_cuda_test.cpp LIBRARIES fake_cuda)
+bromide_test_on(cuda_driver DEVICES fake COMMAND fake_cuda_tests)
+
+bromide_test_executable(thread_tests threads_test.cpp)
+bromide_test_on(threads DEVICES host COMMAND thread_tests)
+bromide_test_on(threads DEVICES ${gpus} COMMAND thread_tests ~[host])
+
+bromide_test_executable(resource_tests large_test.cpp resources_test.cpp)
+bromide_test_on(limits DEVICES host COMMAND resource_tests [host],[address-space])
+bromide_test_on(cache DEVICES ${gpus} COMMAND resource_tests [gpu])
+bromide_test_on(full_device DEVICES fake COMMAND resource_tests [full])
+bromide_test_on(soak DEVICES host ${gpus} COMMAND resource_tests [soak])
+bromide_test_on(large DEVICES host cuda COMMAND resource_tests [large])
+
+bromide_test_executable(warm_up_tests warm_up_test.cpp)
+bromide_test_on(warm_up DEVICES ${gpus} COMMAND warm_up_tests)
+
+add_executable(outlive_main outlive_main.cpp)
+target_include_directories(outlive_main PRIVATE ..)
+target_link_libraries(outlive_main PRIVATE bromide)
+bromide_warnings(outlive_main)
+bromide_test_on(outlive_main DEVICES host fake ${gpus} COMMAND outlive_main)
+
+add_library(test_plugin MODULE plugin.cpp)
+target_link_libraries(test_plugin PRIVATE bromide)
+bromide_warnings(test_plugin)
+bromide_test_executable(plugin_tests plugin_test.cpp LIBRARIES ${CMAKE_DL_LIBS})
+add_dependencies(plugin_tests test_plugin)
+bromide_test_on(plugin DEVICES host ${gpus} COMMAND plugin_tests)
+bromide_test_on(plugin DEVICES fake COMMAND plugin_tests [fake-cuda])
+set_target_properties(test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+set_target_properties(plugin_tests PROPERTIES BUILD_RPATH $ORIGIN)
+
+find_package(OpenCL REQUIRED)
+bromide_test_executable(opencl_tests opencl_test.cpp LIBRARIES OpenCL::OpenCL)
+bromide_test_on(adoption DEVICES opencl COMMAND opencl_tests)
+# Two devices, and so a context of two.
+set_property(TEST adoption:opencl APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=basic pthread")
+
+find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_FOUND)
+    # It has no kernel of its own.
+    set_source_files_properties(cuda_test.cu PROPERTIES LANGUAGE CXX)
+    bromide_test_executable(cuda_tests cuda_test.cu LIBRARIES CUDA::cudart_static)
+    bromide_test_on(adoption DEVICES cuda COMMAND cuda_tests)
+else()
+    bromide_test_on(adoption DEVICES cuda COMMAND sh -c "echo 'skipped: no CUDA toolkit' && exit 77")
+endif()
+
+# A program's own pipelines and runtime, linked before Bromide and after it.
+bromide_halide_objects(own_generator_objects own_generator.cpp)
+bromide_generator_executable(own_generator own_generator_objects)
+add_custom_command(OUTPUT own_runtime.o ramp_host.o ramp_cuda.o ramp_opencl.o
+    COMMAND own_generator -r own_runtime -e object -o . target=host-cuda-opencl
+    COMMAND own_generator -g ramp -f ramp_host -e object -o . target=host-no_runtime
+    COMMAND own_generator -g ramp -f ramp_cuda -e object -o . target=host-no_runtime-cuda-cuda_capability_70
+    COMMAND own_generator -g ramp -f ramp_opencl -e object -o . target=host-no_runtime-opencl
+    DEPENDS own_generator)
+add_library(own_halide STATIC own_runtime.o ramp_host.o ramp_cuda.o ramp_opencl.o)
+set_target_properties(own_halide PROPERTIES LINKER_LANGUAGE CXX)
+
+add_library(two_runtimes OBJECT two_runtimes_test.cpp)
+target_link_libraries(two_runtimes PRIVATE bromide_test_support)
+target_include_directories(two_runtimes PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_include_directories(two_runtimes SYSTEM PRIVATE ${bromide_halide_include})
+target_compile_options(two_runtimes PRIVATE -O0)
+bromide_warnings(two_runtimes)
+foreach(first own_halide bromide)
+    add_executable(two_runtimes_${first}_first $<TARGET_OBJECTS:two_runtimes>)
+    target_link_libraries(two_runtimes_${first}_first PRIVATE ${first} bromide_test_support own_halide)
+    bromide_test_on(two_runtimes:${first}_first DEVICES host ${gpus} COMMAND two_runtimes_${first}_first)
+endforeach()

@@ -1,0 +1,163 @@
+#include "embedding/fake_cuda.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "devices/cuda_api.h"
+
+namespace {
+
+namespace cuda = bromide::detail::cuda;
+using Context = FakeCuda::Context;
+
+/// Notes where work went. As in the real driver, it needs a current context.
+int queue_work(void* stream) {
+    FakeCuda& state = fake_cuda();
+    if (state.shut_down || state.context_stack.empty()) {
+        std::abort();
+    }
+    state.last_work = {state.context_stack.back(), stream};
+    return 0;
+}
+
+template <class Value>
+int answer(Value* where, Value value) {
+    *where = value;
+    return 0;
+}
+
+}  // namespace
+
+extern "C" {
+
+FakeCuda& fake_cuda() {
+    static auto& state = *new FakeCuda;
+    return state;
+}
+
+int cuInit(unsigned /*flags*/) {
+    return std::atexit([] { fake_cuda().shut_down = true; });
+}
+int cuGetErrorString(int /*error*/, const char** text) {
+    return answer<const char*>(text, "a planted fault");
+}
+int cuDriverGetVersion(int* version) {
+    return answer(version, 12040);
+}
+int cuDeviceGetCount(int* count) {
+    return answer(count, 2);
+}
+int cuDeviceGet(int* device, int index) {
+    return answer(device, index);
+}
+int cuDeviceGetName(char* name, int /*capacity*/, int device) {
+    return answer(name, static_cast<char>('A' + device));
+}
+int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
+    return answer(bytes, FakeCuda::memory_bytes);
+}
+
+int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+    return answer(value, attribute == cuda::attribute_block_threads        ? 1024
+                         : attribute == cuda::attribute_block_shared_bytes ? 49152
+                                                                           : 8);
+}
+
+int cuDevicePrimaryCtxRetain(Context** context, int device) {
+    ++fake_cuda().primary[device].holds;
+    return answer(context, &fake_cuda().primary[device]);
+}
+
+int cuDevicePrimaryCtxRelease_v2(int device) {
+    --fake_cuda().primary[device].holds;
+    return 0;
+}
+
+int cuCtxPushCurrent_v2(Context* context) {
+    fake_cuda().context_stack.push_back(context);
+    return 0;
+}
+
+int cuCtxPopCurrent_v2(Context** /*context*/) {
+    fake_cuda().context_stack.pop_back();
+    return 0;
+}
+
+int cuStreamGetCtx(Context** stream, Context** context) {
+    return answer(context, *stream);
+}
+int cuStreamSynchronize(void* stream) {
+    return queue_work(stream);
+}
+
+int cuPointerGetAttribute(const char** value, int /*attribute*/, const char* address) {
+    for (const auto& [start, bytes] : fake_cuda().blocks) {
+        if (address >= start && address < start + bytes) {
+            return answer(value, address);
+        }
+    }
+    return 1;
+}
+
+int cuMemAlloc_v2(char** address, std::size_t bytes) {
+    std::size_t wanted = bytes;
+    for (const auto& block : fake_cuda().blocks) {
+        wanted += block.second;
+    }
+    if (wanted > FakeCuda::memory_bytes) {
+        return cuda::error_out_of_memory;
+    }
+    *address = static_cast<char*>(std::malloc(bytes));
+    fake_cuda().blocks[*address] = bytes;
+    return 0;
+}
+
+int cuMemFree_v2(char* address) {
+    fake_cuda().blocks.erase(address);
+    std::free(address);
+    return queue_work(nullptr);
+}
+
+int cuMemsetD8Async(void* /*address*/, unsigned char /*value*/, std::size_t /*count*/, void* stream) {
+    return queue_work(stream);
+}
+
+int cuMemcpyAsync(void* to, const void* from, std::size_t bytes, void* stream) {
+    std::memcpy(to, from, bytes);
+    return queue_work(stream);
+}
+
+int cuMemcpy(void* to, const void* from, std::size_t bytes) {
+    return cuMemcpyAsync(to, from, bytes, nullptr);
+}
+int cuMemcpy2DAsync_v2(const void* /*copy*/, void* stream) {
+    return queue_work(stream);
+}
+int cuMemcpy2DUnaligned_v2(const void* /*copy*/) {
+    return queue_work(nullptr);
+}
+
+int cuModuleLoadDataEx(const char** module, const char* ptx) {
+    const int error = fake_cuda().compile_error;
+    fake_cuda().modules += error == 0 ? 1 : 0;
+    return error != 0 ? error : answer(module, ptx);
+}
+
+int cuModuleUnload(const char* /*module*/) {
+    --fake_cuda().modules;
+    return queue_work(nullptr);
+}
+
+int cuModuleGetFunction(const char** kernel, const char* module, const char* name) {
+    *kernel = std::strstr(module, name);
+    return *kernel != nullptr ? 0 : 500;
+}
+
+int cuLaunchKernel(void* /*kernel*/, unsigned /*blocks_x*/, unsigned /*blocks_y*/, unsigned /*blocks_z*/,
+                   unsigned /*threads_x*/, unsigned /*threads_y*/, unsigned /*threads_z*/,
+                   unsigned /*shared_bytes*/, void* stream) {
+    ++fake_cuda().launches;
+    return queue_work(stream);
+}
+
+}  // extern "C"

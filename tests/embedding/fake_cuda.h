@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+/// The state of a stand-in for libcuda.so.1, with two GPUs. Their memory is the host's, and their kernels do
+/// nothing. It shows what Bromide asks of a driver, and nothing about results. Only one thread may use it.
+struct FakeCuda {
+    static constexpr std::size_t memory_bytes = std::size_t{400} << 20;
+
+    /// A context's address is its handle, and a stream's handle is the address of its context's.
+    struct Context {
+        int holds = 0;
+    };
+
+    struct Work {
+        Context* context;
+        void* stream;
+    };
+
+    Context primary[2];
+    std::vector<Context*> context_stack;
+    std::map<const char*, std::size_t> blocks;
+    int modules = 0;
+    Work last_work{};
+    int launches = 0;
+    int compile_error = 0;
+    bool shut_down = false;
+};
+
+extern "C" FakeCuda& fake_cuda();
