@@ -55,6 +55,8 @@ struct Metadata {
     std::vector<PngChunk> png_colour_chunks;  ///< gAMA, cHRM, sRGB, cICP, mDCV and cLLI, unparsed.
     ChromaSubsampling subsampling;
     std::optional<PixelDensity> density;
+    std::string xmp{};  ///< The packet. Saving removes its thumbnail, and pointers to attached data.
+    Bytes iptc{};       ///< IIM records, as a JPEG's Photoshop segment holds them.
 
     /// What `exif` says; upright if it says nothing.
     Orientation orientation() const;

@@ -15,6 +15,7 @@ add_library(bromide_io STATIC
     exif.cpp
     input_file.cpp
     jpeg_reader.cpp
+    jpeg_segments.cpp
     jpeg_writer.cpp
     lcms.cpp
     load.cpp
@@ -22,7 +23,8 @@ add_library(bromide_io STATIC
     plain_text.cpp
     png_reader.cpp
     png_writer.cpp
-    save.cpp)
+    save.cpp
+    xmp.cpp)
 add_library(bromide::io ALIAS bromide_io)
 set_target_properties(bromide_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(bromide_io

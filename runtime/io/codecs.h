@@ -14,9 +14,6 @@ namespace bromide::io {
 Photo read_jpeg(InputFile& file, const LoadOptions& options);
 Photo read_png(InputFile& file, const LoadOptions& options);
 
-/// What one JPEG segment holds after its length and the EXIF prefix.
-inline constexpr std::size_t max_jpeg_exif_bytes = 65527;
-
 /// Takes 1 or 3 channels.
 void write_jpeg(AtomicFile& file, View<const uint8_t> pixels, const Metadata& metadata,
                 const SaveOptions& options);

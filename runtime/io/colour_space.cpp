@@ -34,20 +34,23 @@ double png_fixed_point_at(const Bytes& chunk, std::size_t index) {
     return png_get_uint_32(&chunk[4 * index]) / double{PNG_FP_1};
 }
 
+/// Like a viewer, this and the next ignore a chunk that makes no sense.
 double gamma_of(const Metadata& metadata) {
     const Bytes* chunk = find_chunk(metadata, "gAMA", 4);
-    return chunk != nullptr && png_fixed_point_at(*chunk, 0) > 0 ? 1 / png_fixed_point_at(*chunk, 0)
-                                                                 : srgb_gamma;
+    const double inverse = chunk != nullptr ? png_fixed_point_at(*chunk, 0) : 0;
+    return inverse >= 0.01 && inverse <= 100 ? 1 / inverse : srgb_gamma;
 }
 
 Chromaticities chromaticities_of(const Metadata& metadata) {
-    Chromaticities points = srgb_chromaticities;
+    Chromaticities points{};
     if (const Bytes* chunk = find_chunk(metadata, "cHRM", 4 * points.size())) {
         for (std::size_t i = 0; i < points.size(); ++i) {
             points[i] = png_fixed_point_at(*chunk, i);
         }
     }
-    return points;
+    const bool white_has_light = points[1] > 0;
+    return white_has_light && *std::max_element(points.begin(), points.end()) <= 1 ? points
+                                                                                   : srgb_chromaticities;
 }
 
 /// Writers that mean sRGB often say so with these two chunks alone.
@@ -193,6 +196,11 @@ Bytes effective_icc_profile(const Metadata& metadata, bool grey) {
         return {};
     }
     return formula_profile(pure_power(gamma), points, grey);
+}
+
+Bytes adobe_rgb_profile() {
+    return formula_profile(pure_power(563 / 256.0), {0.3127, 0.3290, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06},
+                           false);
 }
 
 bool relies_on_cicp(const Metadata& metadata) {

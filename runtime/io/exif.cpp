@@ -131,6 +131,18 @@ void reset_exif_orientation(Bytes& exif) {
     }
 }
 
+bool exif_says_adobe_rgb(const Bytes& exif) {
+    constexpr Offset uncalibrated = 0xffff;
+    constexpr std::array<uint8_t, 4> dcf_option_file{'R', '0', '3', 0};
+    const Tiff tiff(exif);
+    const Offset camera = tiff.directory_at(tiff.value(tiff.main_directory(), EXIF_TAG_EXIF_IFD_POINTER));
+    const Offset index =
+        tiff.entry(tiff.directory_at(tiff.value(camera, EXIF_TAG_INTEROPERABILITY_IFD_POINTER)),
+                   EXIF_TAG_INTEROPERABILITY_INDEX);
+    return tiff.value(camera, EXIF_TAG_COLOR_SPACE) == uncalibrated && index != 0 &&
+           std::equal(dcf_option_file.begin(), dcf_option_file.end(), &exif[index + value_in_entry]);
+}
+
 void swap_exif_axes(Bytes& exif) {
     const Tiff tiff(exif);
     const Offset main = tiff.main_directory();

@@ -17,6 +17,9 @@ bool has_exif_prefix(const uint8_t* bytes, std::size_t count);
 Orientation exif_orientation(const Bytes& exif);
 void reset_exif_orientation(Bytes& exif);
 
+/// Cameras mark Adobe RGB in this way alone, and embed no profile.
+bool exif_says_adobe_rgb(const Bytes& exif);
+
 /// Exchanges the recorded width and height, and the two resolutions.
 void swap_exif_axes(Bytes& exif);
 

@@ -4,14 +4,18 @@
 
 #include "cmyk.h"
 #include "codecs.h"
+#include "colour_space.h"
 #include "exif.h"
+#include "jpeg_segments.h"
 #include "jpeg_session.h"
 
 namespace bromide::io {
 namespace {
 
-constexpr int exif_marker = JPEG_APP0 + 1;
 constexpr int icc_marker = JPEG_APP0 + 2;
+
+/// Real files have about ten. Each may cost a pass over the whole picture, for a few bytes of the file.
+constexpr int most_scans = 500;
 
 class JpegReader final : public JpegSession<jpeg_decompress_struct> {
 public:
@@ -19,6 +23,11 @@ public:
         errors_.emit_message = [](j_common_ptr codec, int level) {
             if (level < 0) {
                 session_of<JpegReader>(codec).judge_warning(codec);
+            }
+        };
+        progress_.progress_monitor = [](j_common_ptr codec) {
+            if (session_of<JpegReader>(codec).has_too_many_scans()) {
+                codec->err->error_exit(codec);
             }
         };
         source_.init_source = source_.term_source = [](j_decompress_ptr) {};
@@ -41,7 +50,12 @@ public:
         }
 
         Photo photo;
-        photo.metadata = {icc_profile(), exif(), {}, subsampling(), density()};
+        photo.metadata = {icc_profile(), {}, {}, subsampling(), density()};
+        read_segments(saved_segments(), photo.metadata);
+        if (photo.metadata.icc_profile.empty() && codec_.num_components == 3 &&
+            exif_says_adobe_rgb(photo.metadata.exif)) {
+            photo.metadata.icc_profile = adobe_rgb_profile();
+        }
         if (profile_damaged_) {
             photo.warnings.emplace_back(damaged_profile);
         }
@@ -63,8 +77,10 @@ private:
         guarded([&] {
             jpeg_create_decompress(&codec_);
             codec_.src = &source_;
-            jpeg_save_markers(&codec_, exif_marker, 0xffff);
-            jpeg_save_markers(&codec_, icc_marker, 0xffff);
+            codec_.progress = &progress_;
+            for (const int marker : {exif_and_xmp_marker, icc_marker, photoshop_marker}) {
+                jpeg_save_markers(&codec_, marker, 0xffff);
+            }
             jpeg_read_header(&codec_, TRUE);
             // In a single Huffman scan libjpeg notices missing pixels, so a missing end marker is harmless.
             end_marker_optional_ = !codec_.arith_code && !jpeg_has_multiple_scans(&codec_);
@@ -80,13 +96,12 @@ private:
         return {bytes, bytes + size};
     }
 
-    Bytes exif() const {
-        for (jpeg_saved_marker_ptr marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
-            if (marker->marker == exif_marker && has_exif_prefix(marker->data, marker->data_length)) {
-                return {marker->data + exif_prefix.size(), marker->data + marker->data_length};
-            }
+    std::vector<JpegSegment> saved_segments() const {
+        std::vector<JpegSegment> segments;
+        for (jpeg_saved_marker_ptr saved = codec_.marker_list; saved != nullptr; saved = saved->next) {
+            segments.push_back({saved->marker, {saved->data, saved->data + saved->data_length}});
         }
-        return {};
+        return segments;
     }
 
     ChromaSubsampling subsampling() const {
@@ -180,7 +195,12 @@ private:
         }
     }
 
+    bool has_too_many_scans() const { return codec_.input_scan_number > most_scans; }
+
     Error failure() override {
+        if (has_too_many_scans()) {
+            return {ErrorCode::too_large, "the JPEG has over " + std::to_string(most_scans) + " scans"};
+        }
         if (errors_.msg_code == JERR_NO_SOI) {
             return {ErrorCode::file_format, unknown_format};
         }
@@ -190,6 +210,7 @@ private:
 
     InputFile& file_;
     jpeg_source_mgr source_{};
+    jpeg_progress_mgr progress_{};
     // libjpeg-turbo's fast Huffman decoder needs 3 KiB in hand, which jpeg_stdio_src's 4 KiB seldom leaves.
     Bytes buffer_ = Bytes(std::size_t{256} << 10);
     bool end_marker_optional_ = false;

@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "codecs.h"
-#include "exif.h"
+#include "jpeg_segments.h"
 #include "jpeg_session.h"
 #include "parallel.h"
 
@@ -51,8 +51,7 @@ public:
         for (int y = 0; y < band.height(); ++y) {
             rows[y] = const_cast<JSAMPROW>(band.row(y));
         }
-        Bytes exif(exif_prefix.begin(), exif_prefix.end());
-        std::copy(metadata.exif.begin(), metadata.exif.end(), std::back_inserter(exif));
+        const std::vector<JpegSegment> segments = segments_of(metadata);
 
         guarded([&] {
             jpeg_create_compress(&codec_);
@@ -61,8 +60,8 @@ public:
                 set_density(*metadata.density);
             }
             jpeg_start_compress(&codec_, TRUE);
-            if (!metadata.exif.empty()) {
-                jpeg_write_marker(&codec_, JPEG_APP0 + 1, exif.data(), exif.size());
+            for (const JpegSegment& segment : segments) {
+                jpeg_write_marker(&codec_, segment.marker, segment.data.data(), segment.data.size());
             }
             if (!metadata.icc_profile.empty()) {
                 jpeg_write_icc_profile(&codec_, metadata.icc_profile.data(), metadata.icc_profile.size());

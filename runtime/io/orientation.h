@@ -7,6 +7,7 @@
 
 #include "exif.h"
 #include "parallel.h"
+#include "xmp.h"
 
 namespace bromide::io {
 
@@ -60,6 +61,7 @@ inline void mark_upright(Metadata& metadata) {
         }
     }
     reset_exif_orientation(metadata.exif);
+    remove_xmp_geometry(metadata.xmp);
 }
 
 }  // namespace bromide::io

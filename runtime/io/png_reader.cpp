@@ -10,8 +10,9 @@ namespace {
 using namespace std::string_view_literals;
 
 // Lists in libpng's form, with a zero after each name.
+constexpr std::size_t name_spacing = 5;
 constexpr auto colour_chunks = "gAMA\0cHRM\0sRGB\0cICP\0mDCV\0cLLI\0"sv;
-constexpr auto other_unparsed_chunks = "eXIf\0acTL\0"sv;
+constexpr auto other_unparsed_chunks = "eXIf\0acTL\0iTXt\0"sv;
 constexpr auto parsed_chunks = "iCCP\0pHYs\0"sv;
 
 class PngReader final : PngSession {
@@ -32,11 +33,19 @@ public:
             photo.pixels = read_pixels<uint8_t>();
         }
         photo.metadata.icc_profile = icc_profile();
-        if (photo.metadata.icc_profile.empty() && warned_of_profile_) {
+        if (photo.metadata.icc_profile.empty() && warned_of("iCCP")) {
             photo.warnings.emplace_back(damaged_profile);
         }
         photo.metadata.density = density();
         take_unparsed_chunks(photo);
+        for (const std::string_view names : {colour_chunks, other_unparsed_chunks}) {
+            for (std::size_t at = 0; at < names.size(); at += name_spacing) {
+                if (const std::string name(&names[at]); warned_of(name)) {
+                    photo.warnings.push_back("the " + name +
+                                             " chunk is damaged or over 8 MB, and was ignored");
+                }
+            }
+        }
         return photo;
     }
 
@@ -62,7 +71,7 @@ private:
 
     void handle_chunks(std::string_view names, int handling) {
         png_set_keep_unknown_chunks(png_, handling, reinterpret_cast<png_const_bytep>(names.data()),
-                                    static_cast<int>(names.size() / 5));
+                                    static_cast<int>(names.size() / name_spacing));
     }
 
     void read_header() {
@@ -123,12 +132,32 @@ private:
         return PixelDensity{x / scale, y / scale, unit == PNG_RESOLUTION_METER};
     }
 
+    static void take_xmp(std::string_view text, Photo& photo) {
+        if (text.size() < xmp_keyword.size() + 4 || text.substr(0, xmp_keyword.size()) != xmp_keyword) {
+            return;
+        }
+        if (text[xmp_keyword.size()] != 0) {
+            photo.warnings.emplace_back("the XMP is compressed, which its standard forbids, and was ignored");
+            return;
+        }
+        const std::size_t language_end = text.find('\0', xmp_keyword.size() + 2);
+        const std::size_t translation_end = text.find('\0', std::min(language_end, text.size()) + 1);
+        if (translation_end != std::string_view::npos) {
+            photo.metadata.xmp = text.substr(translation_end + 1);
+        }
+    }
+
     void take_unparsed_chunks(Photo& photo) const {
         png_unknown_chunkp chunks = nullptr;
         const int count = png_get_unknown_chunks(png_, info_, &chunks);
         std::for_each(chunks, chunks + count, [&](const png_unknown_chunk& chunk) {
             const std::string name(chunk.name, chunk.name + 4);
-            if (name == "eXIf") {
+            if (warned_of(name)) {  // libpng hands an unparsed chunk over even if its checksum is wrong.
+                return;
+            }
+            if (name == "iTXt") {
+                take_xmp({reinterpret_cast<const char*>(chunk.data), chunk.size}, photo);
+            } else if (name == "eXIf") {
                 // Some writers copy JPEG's prefix in.
                 const std::size_t start = has_exif_prefix(chunk.data, chunk.size) ? exif_prefix.size() : 0;
                 photo.metadata.exif.assign(chunk.data + start, chunk.data + chunk.size);

@@ -7,12 +7,17 @@
 #include <csetjmp>
 #include <cstdio>
 #include <exception>
+#include <set>
 #include <string>
 #include <string_view>
 
 namespace bromide::io {
 
 inline constexpr double inches_per_metre = 1 / 0.0254;
+
+/// How an iTXt chunk of XMP begins. Four zeros follow: no compression, no method, no language, no
+/// translation.
+inline constexpr std::string_view xmp_keyword{"XML:com.adobe.xmp\0", 18};
 
 /// What reading and writing a PNG share: libpng's errors become exceptions, and its warnings stay unprinted.
 class PngSession {
@@ -44,7 +49,7 @@ protected:
         calls();
     }
 
-    /// Runs a callback's file access, and carries its exception round libpng's C frames.
+    /// Runs a callback's work, and carries its exception round libpng's C frames.
     template <class Access>
     void in_callback(const Access& access) {
         try {
@@ -70,9 +75,12 @@ protected:
         }
     }
 
+    /// libpng's only sign that an optional chunk is damaged or too large is a warning that starts with its
+    /// name.
+    bool warned_of(std::string_view chunk) const { return faulty_chunks_.count(chunk) != 0; }
+
     png_structp png_ = nullptr;
     png_infop info_ = nullptr;
-    bool warned_of_profile_ = false;
 
 private:
     static PngSession& session_of(png_structp png) {
@@ -86,11 +94,12 @@ private:
     }
 
     static void on_warning(png_structp png, png_const_charp message) {
-        if (std::string_view(message).substr(0, 4) == "iCCP") {
-            session_of(png).warned_of_profile_ = true;
-        }
+        PngSession& session = session_of(png);
+        const std::string_view chunk = std::string_view(message).substr(0, 4);
+        session.in_callback([&] { session.faulty_chunks_.emplace(chunk); });
     }
 
+    std::set<std::string, std::less<>> faulty_chunks_;
     const char* failure_;
     std::array<char, 256> message_{};
     std::exception_ptr file_error_;

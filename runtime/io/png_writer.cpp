@@ -16,9 +16,13 @@ public:
     ~PngWriter() { png_destroy_write_struct(&png_, &info_); }
 
     void write(const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings) {
+        const std::string xmp = std::string(xmp_keyword) + std::string(4, '\0') + metadata.xmp;
         guarded([&] {
             configure(pixels);
             write_metadata(metadata);
+            if (!metadata.xmp.empty()) {
+                write_chunk("iTXt", xmp);
+            }
             use_native_byte_order();
             for (int y = 0; y < pixels.height; ++y) {
                 png_write_row(png_, static_cast<png_const_bytep>(pixels.host_address(0, y, 0)));
@@ -76,11 +80,13 @@ private:
                      density.per_inch ? PNG_RESOLUTION_METER : PNG_RESOLUTION_UNKNOWN);
     }
 
-    void write_chunk(std::string_view name, const Bytes& data) {
+    template <class Data>
+    void write_chunk(std::string_view name, const Data& data) {
         if (name.size() != 4) {
             png_error(png_, "a chunk's name must have four letters");
         }
-        png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name.data()), data.data(), data.size());
+        png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name.data()),
+                        reinterpret_cast<png_const_bytep>(data.data()), data.size());
     }
 
     AtomicFile& file_;

@@ -6,8 +6,10 @@
 #include "colour_space.h"
 #include "exif.h"
 #include "file_errors.h"
+#include "jpeg_segments.h"
 #include "orientation.h"
 #include "sample_conversion.h"
+#include "xmp.h"
 
 namespace bromide {
 namespace io {
@@ -33,20 +35,32 @@ FileFormat checked_format(const detail::RawView& pixels, const std::filesystem::
     return *format;
 }
 
+template <class Block>
+void drop_if_over(std::size_t jpeg_limit, Block& block, const std::string& name, Warnings& warnings) {
+    if (block.size() > jpeg_limit) {
+        block.clear();
+        warnings.push_back("JPEG cannot hold over 64 KiB of " + name + ", so it was dropped");
+    }
+}
+
 /// Pixels on their way to a file. They are borrowed, until some step has to make a copy.
 template <class T>
 class Export {
 public:
-    Export(View<const T> pixels, Metadata metadata, const SaveOptions& options)
+    Export(View<const T> pixels, Metadata metadata, const SaveOptions& options, Warnings& warnings)
         : pixels_(pixels), metadata_(std::move(metadata)), options_(options) {
         if (pixels.device().backend() != Backend::host) {
             adopt(Image<T>(pixels, Device()));
         }
         remove_exif_thumbnail(metadata_.exif);
+        remove_xmp_attachments(metadata_.xmp, warnings);
     }
 
     void as_png(AtomicFile& file, Warnings& warnings) {
         turn_upright();  // Many viewers ignore a PNG's orientation.
+        if (!metadata_.iptc.empty()) {
+            warnings.emplace_back("PNG cannot hold IPTC records, so they were dropped");
+        }
         if constexpr (std::is_floating_point_v<T>) {
             write_png(file,
                       convert_samples<uint16_t>(pixels_, pixels_.channels(), options_.threads).view().raw(),
@@ -69,9 +83,10 @@ public:
         }
         if (metadata_.exif.size() > max_jpeg_exif_bytes) {
             turn_upright();
-            metadata_.exif.clear();
-            warnings.emplace_back("JPEG cannot hold over 64 KiB of EXIF, so it was dropped");
         }
+        drop_if_over(max_jpeg_exif_bytes, metadata_.exif, "EXIF", warnings);
+        drop_if_over(max_jpeg_xmp_bytes, metadata_.xmp, "XMP", warnings);
+        drop_if_over(max_jpeg_iptc_bytes, metadata_.iptc, "IPTC", warnings);
         metadata_.icc_profile = effective_icc_profile(metadata_, colours == 1);
 
         if constexpr (std::is_same_v<T, uint8_t>) {
@@ -125,7 +140,7 @@ Warnings detail::save(View<const T> pixels, const Metadata& metadata, const std:
     io::naming_file(path, [&] {
         const FileFormat format = io::checked_format(pixels.raw(), path, options);
         io::AtomicFile file(path);
-        io::Export<T> photo(pixels, metadata, options);
+        io::Export<T> photo(pixels, metadata, options, warnings);
         if (format == FileFormat::png) {
             photo.as_png(file, warnings);
         } else {

@@ -177,6 +177,54 @@ Bytes exif_block(const ExifRecipe& recipe) {
     return exif;
 }
 
+Bytes camera_exif_block(const std::string& interoperability_index) {
+    Bytes exif = bytes_of({"MM\0*\0\0\0\x08", 8});
+    const auto directory = [&](const std::vector<uint32_t>& entries) {  // Tag and format, count, value.
+        append_number(exif, entries.size() / 3, 2);
+        append(exif, png_numbers(entries));
+        append_number(exif, 0, 4);
+    };
+    directory({0x87690004, 1, 26});
+    directory({0xa0010003, 1, interoperability_index == "R98" ? 0x10000 : 0xffff0000, 0xa0050004, 1, 56});
+    directory({0x00010002, 4, 0});
+    std::copy_n(interoperability_index.begin(), 3, exif.end() - 8);
+    return exif;
+}
+
+std::string xmp_packet(const std::string& attributes, const std::string& elements) {
+    return "<?xpacket begin='' id='W5M0MpCehiHzreSzNTczkc9d'?><x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF>\n"
+           "<rdf:Description rdf:about=\"\"" +
+           attributes + "\n  xmp:Rating='4'><!-- <a> -->" + elements +
+           "<dc:creator>Andr\xc3\xa9 <![CDATA[<b>]]> hdrgm:</dc:creator></rdf:Description>\n"
+           "</rdf:RDF></x:xmpmeta>  <?xpacket end='w'?>";
+}
+
+Bytes with_jpeg_xmp(const Bytes& jpeg, const std::string& xmp) {
+    return with_jpeg_segment(jpeg, 0xe1, bytes_of("http://ns.adobe.com/xap/1.0/" + ('\0' + xmp)));
+}
+
+PngChunk xmp_chunk(const std::string& xmp) {
+    return {"iTXt", bytes_of("XML:com.adobe.xmp" + std::string(5, '\0') + xmp)};
+}
+
+Bytes with_jpeg_iptc(const Bytes& jpeg, const Bytes& iptc) {
+    using namespace std::string_view_literals;
+    Bytes data = bytes_of("Photoshop 3.0\0008BIM\4\14\2ab\0\0\0\0\11old thumb\0008BIM\4\4\0\0"sv);
+    append_number(data, iptc.size(), 4);
+    append(data, iptc);
+    return with_jpeg_segment(jpeg, 0xed, data);
+}
+
+Bytes iptc_caption(const std::string& caption) {
+    Bytes records{0x1c, 2, 0, 0, 2, 0, 4};
+    if (!caption.empty()) {
+        append(records, {0x1c, 2, 120});
+        append_number(records, caption.size(), 2);
+        append(records, bytes_of(caption));
+    }
+    return records;
+}
+
 Metadata with_profile(const Bytes& icc) {
     Metadata metadata;
     metadata.icc_profile = icc;

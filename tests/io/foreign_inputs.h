@@ -47,6 +47,18 @@ struct ExifRecipe {
 
 Bytes exif_block(const ExifRecipe& recipe);
 
+/// As a camera marks its colour space: "R98" is sRGB, and "R03" is Adobe RGB.
+Bytes camera_exif_block(const std::string& interoperability_index);
+
+/// A packet with a rating and a creator, and these further attributes and elements.
+std::string xmp_packet(const std::string& attributes = "", const std::string& elements = "");
+Bytes with_jpeg_xmp(const Bytes& jpeg, const std::string& xmp);
+PngChunk xmp_chunk(const std::string& xmp);
+
+/// Adds Photoshop's segment, with a thumbnail and these IPTC records.
+Bytes with_jpeg_iptc(const Bytes& jpeg, const Bytes& iptc);
+Bytes iptc_caption(const std::string& caption);
+
 Metadata with_profile(const Bytes& icc);
 Metadata with_chunks(const std::vector<PngChunk>& chunks);
 PngChunk gamma_chunk(double gamma);

@@ -128,11 +128,91 @@ TEST_CASE_METHOD(Resaving, "EXIF too large for JPEG is dropped, and the picture 
 }
 
 TEST_CASE_METHOD(Resaving, "pointers to further images are not carried over") {
-    Bytes bytes = with_jpeg_segment(libjpeg_file(smooth_image(8, 8, 3)), 0xe2, bytes_of({"MPF\0II*\0", 8}));
-    bytes = with_jpeg_segment(bytes, 0xe1, bytes_of({"http://ns.adobe.com/xap/1.0/\0hdrgm:Version", 42}));
-    CHECK(resave(load_bytes(bytes), "a.jpg").metadata.exif.empty());
+    const std::string xmp =
+        xmp_packet(" xmlns:hdrgm='urn:a' hdrgm:Version = \"1>'\"",
+                   "<Container:Directory><a b='/'><a/></a></Container:Directory><GDepth:Far/>");
+    const Bytes jpeg =
+        with_jpeg_segment(libjpeg_file(smooth_image(8, 8, 3)), 0xe2, bytes_of({"MPF\0II*\0", 8}));
+    const Photo back = resave(load_bytes(with_jpeg_xmp(jpeg, xmp)), "a.jpg");
+    CHECK(back.metadata.exif.empty());
+    CHECK(back.metadata.xmp == xmp_packet());
+    CHECK(warns_only_of(warnings, "gain map"));
     CHECK_FALSE(contains(read_file(file("a.jpg")), bytes_of("MPF")));
-    CHECK_FALSE(contains(read_file(file("a.jpg")), bytes_of("hdrgm")));
+}
+
+TEST_CASE_METHOD(Resaving, "XMP is kept, less its thumbnail, and less its orientation once that is untrue") {
+    const std::string turned = xmp_packet(" tiff:Orientation='6'");
+    PngRecipe recipe;
+    recipe.before_pixels = {
+        {"iTXt", bytes_of({"Title\0\0\0\0\0other", 15})},
+        xmp_chunk(xmp_packet(" tiff:Orientation='6'", "<xmp:Thumbnails>old</xmp:Thumbnails>"))};
+    Photo photo = load_bytes(png_file(recipe));
+    CHECK(resave(resave(photo, "a.jpg"), "a.png").metadata.xmp == turned);
+    CHECK(contains(read_file(file("a.png")), png_chunk(xmp_chunk(turned))));
+    photo.metadata.exif = exif_block({6});
+    CHECK(resave(photo, "a.jpg").metadata.xmp == turned);
+    CHECK(resave(photo, "a.png").metadata.xmp == xmp_packet());
+    CHECK(warnings.empty());
+}
+
+TEST_CASE_METHOD(Resaving, "XMP that is damaged, or too large for the format, is dropped with a warning") {
+    Photo photo = photo_with({});
+    for (const char* damaged :
+         {"hdrgm:Version", "<a><b></a>", "</a><a>", "<a b='>", "<a/><!--", "<a GImage:b='1''><c/>'></a>"}) {
+        photo.metadata.xmp = damaged;
+        CHECK(resave(photo, "a.png").metadata.xmp.empty());
+        CHECK(warns_only_of(warnings, "XMP is damaged"));
+    }
+    photo.metadata.xmp = xmp_packet();
+    photo.metadata.xmp.resize(65504, ' ');
+    CHECK(resave(photo, "a.jpg").metadata.xmp.size() == 65504);
+    photo.metadata.xmp += ' ';
+    CHECK(resave(photo, "a.jpg").metadata.xmp.empty());
+    CHECK(warns_only_of(warnings, "64 KiB of XMP"));
+
+    PngRecipe recipe;
+    recipe.before_pixels = {xmp_chunk(std::string(9'000'000, ' '))};
+    CHECK(warns_only_of(load_bytes(png_file(recipe)).warnings, "iTXt"));
+}
+
+TEST_CASE_METHOD(Resaving,
+                 "IPTC stays in a JPEG without Photoshop's thumbnail, and a PNG warns of its loss") {
+    const Bytes jpeg = libjpeg_file(smooth_image(8, 8, 3));
+    const Bytes iptc = iptc_caption(GENERATE("A caption", "Caption!"));
+    Photo photo = load_bytes(with_jpeg_iptc(jpeg, iptc));
+    CHECK(resave(photo, "a.jpg").metadata.iptc == iptc);
+    CHECK_FALSE(contains(read_file(file("a.jpg")), bytes_of("old thumb")));
+    resave(photo, "a.png");
+    CHECK(warns_only_of(warnings, "IPTC"));
+
+    photo.metadata.iptc.resize(65506);
+    CHECK(resave(photo, "a.jpg").metadata.iptc.size() == 65506);
+    photo.metadata.iptc.resize(65507);
+    CHECK(resave(photo, "a.jpg").metadata.iptc.empty());
+    CHECK(warns_only_of(warnings, "64 KiB of IPTC"));
+    CHECK(load_bytes(with_jpeg_iptc(jpeg, iptc_caption(""))).metadata.iptc.empty());
+}
+
+TEST_CASE_METHOD(Resaving, "a camera's Adobe RGB JPEG, which has no profile, gets one") {
+    const Bytes jpeg = libjpeg_file(smooth_image(8, 8, 3));
+    CHECK(load_bytes(with_jpeg_exif(jpeg, camera_exif_block("R98"))).metadata.icc_profile.empty());
+    Photo green{image_of<uint8_t>(1, 1, 3, {0, 255, 0}), {}, {}};
+    convert_colour_space(green, load_bytes(with_jpeg_exif(jpeg, camera_exif_block("R03"))).metadata);
+    CHECK(largest_difference(std::get<0>(green.pixels), image_of<uint8_t>(1, 1, 3, {144, 255, 60})) <= 1);
+}
+
+TEST_CASE_METHOD(Resaving, "a chunk with a wrong checksum, or senseless colours, is ignored") {
+    PngRecipe recipe;
+    recipe.before_pixels = {gamma_chunk(1)};
+    Bytes png = png_file(recipe);
+    png[33 + 8 + 2] ^= 1;
+    const Photo photo = load_bytes(png);
+    CHECK(photo.metadata.png_colour_chunks.empty());
+    CHECK(warns_only_of(photo.warnings, "gAMA chunk is damaged"));
+
+    const PngChunk dark_white{"cHRM", png_numbers({31270, 0, 68000, 32000, 26500, 69000, 15000, 6000})};
+    CHECK(resave(photo_with(with_chunks({gamma_chunk(1e5), dark_white})), "a.jpg")
+              .metadata.icc_profile.empty());
 }
 
 TEST_CASE_METHOD(Resaving, "the profile and the density pass from JPEG to PNG and back") {

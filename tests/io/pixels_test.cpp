@@ -270,6 +270,17 @@ TEST_CASE_METHOD(Files, "a header that claims too many pixels is refused") {
     check_unreadable(bytes, "60138 x 60138", ErrorCode::too_large);
 }
 
+TEST_CASE_METHOD(Files, "a JPEG of endless scans is refused") {
+    Bytes bytes = libjpeg_file(smooth_image(8, 8, 1), {JpegCoding::progressive});
+    const auto scan = bytes.begin() + find_jpeg_marker(bytes, 0xda);
+    const Bytes tables{0xff, 0xc4};
+    const Bytes first_scan(scan, std::search(scan, bytes.end(), tables.begin(), tables.end()));
+    for (int copy = 0; copy < 500; ++copy) {
+        bytes.insert(bytes.begin() + find_jpeg_marker(bytes, 0xda), first_scan.begin(), first_scan.end());
+    }
+    check_unreadable(bytes, "over 500 scans", ErrorCode::too_large);
+}
+
 TEST_CASE_METHOD(Files, "a refused save leaves the earlier file, and nothing else") {
     const Bytes earlier = bytes_of("earlier");
     write_file(jpeg, earlier);

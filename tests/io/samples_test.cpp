@@ -34,7 +34,10 @@ TEST_CASE("every sample loads without a warning, and is the same photo when save
             const ScratchFolder folder;
             const Photo photo = load_photo(entry.path());
             CHECK(photo.warnings.empty());
-            CHECK(save(photo, folder.file("a.png")).empty());
+            const bool loses_a_part = !photo.metadata.iptc.empty() ||
+                                      mentions(photo.metadata.xmp, "hdrgm:") ||
+                                      mentions(photo.metadata.xmp, "HasExtendedXMP");
+            CHECK(save(photo, folder.file("a.png")).empty() != loses_a_part);
             save(photo, folder.file("a.jpg"));
             const Photo png = load_photo(folder.file("a.png"));
             const Photo jpeg = load_photo(folder.file("a.jpg"));
@@ -45,6 +48,8 @@ TEST_CASE("every sample loads without a warning, and is the same photo when save
             CHECK((png.metadata.icc_profile == photo.metadata.icc_profile));
             CHECK(png.metadata.png_colour_chunks.size() == photo.metadata.png_colour_chunks.size());
             CHECK(png.metadata.exif.empty() == photo.metadata.exif.empty());
+            CHECK(png.metadata.xmp.empty() == photo.metadata.xmp.empty());
+            CHECK(jpeg.metadata.iptc == photo.metadata.iptc);
             CHECK(same_colour_space(jpeg.metadata, photo.metadata));
             CHECK(jpeg.metadata.orientation() == photo.metadata.orientation());
             CHECK_FALSE(contains(jpeg.metadata.exif, {0xff, 0xd8, 0xff}));
