@@ -70,7 +70,8 @@ endif()
 
 # A program's own pipelines and runtime, linked before Bromide and after it.
 bromide_halide_objects(own_generator_objects own_generator.cpp)
-bromide_generator_executable(own_generator own_generator_objects)
+add_executable(own_generator)
+target_link_libraries(own_generator PRIVATE own_generator_objects ${bromide_halide_generator_main} bromide_libhalide Threads::Threads)
 add_custom_command(OUTPUT own_runtime.o ramp_host.o ramp_cuda.o ramp_opencl.o
     COMMAND own_generator -r own_runtime -e object -o . target=host-cuda-opencl
     COMMAND own_generator -g ramp -f ramp_host -e object -o . target=host-no_runtime
