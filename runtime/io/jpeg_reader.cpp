@@ -17,6 +17,9 @@ constexpr int icc_marker = JPEG_APP0 + 2;
 /// Real files have about ten. Each may cost a pass over the whole picture, for a few bytes of the file.
 constexpr int most_scans = 500;
 
+/// libjpeg walks its list of saved segments to add each one, which would take hours for a million.
+constexpr int most_segments = 5000;
+
 class JpegReader final : public JpegSession<jpeg_decompress_struct> {
 public:
     explicit JpegReader(InputFile& file) : file_(file) {
@@ -26,9 +29,8 @@ public:
             }
         };
         progress_.progress_monitor = [](j_common_ptr codec) {
-            if (session_of<JpegReader>(codec).has_too_many_scans()) {
-                codec->err->error_exit(codec);
-            }
+            auto& reader = session_of<JpegReader>(codec);
+            reader.limit(reader.codec_.input_scan_number, most_scans, " scans");
         };
         source_.init_source = source_.term_source = [](j_decompress_ptr) {};
         source_.resync_to_restart = jpeg_resync_to_restart;
@@ -73,15 +75,21 @@ public:
     }
 
 private:
+    void save_segments(bool saving) {
+        saving_segments_ = saving;
+        for (const int marker : {exif_and_xmp_marker, icc_marker, photoshop_marker}) {
+            jpeg_save_markers(&codec_, marker, saving ? 0xffff : 0);
+        }
+    }
+
     void read_header() {
         guarded([&] {
             jpeg_create_decompress(&codec_);
             codec_.src = &source_;
             codec_.progress = &progress_;
-            for (const int marker : {exif_and_xmp_marker, icc_marker, photoshop_marker}) {
-                jpeg_save_markers(&codec_, marker, 0xffff);
-            }
+            save_segments(true);
             jpeg_read_header(&codec_, TRUE);
+            save_segments(false);
             // In a single Huffman scan libjpeg notices missing pixels, so a missing end marker is harmless.
             end_marker_optional_ = !codec_.arith_code && !jpeg_has_multiple_scans(&codec_);
         });
@@ -152,8 +160,13 @@ private:
     }
 
     void refill() {
+        int segments = 0;
+        for (jpeg_saved_marker_ptr saved = codec_.marker_list; saved != nullptr; saved = saved->next) {
+            limit(++segments, most_segments, " metadata segments");
+        }
         source_.next_input_byte = buffer_.data();
-        source_.bytes_in_buffer = file_.read(buffer_.data(), buffer_.size());
+        // Small steps through the header keep that count up to date.
+        source_.bytes_in_buffer = file_.read(buffer_.data(), saving_segments_ ? 16384 : buffer_.size());
         if (source_.bytes_in_buffer == 0) {
             ran_out_ = true;
             if (!end_marker_optional_) {
@@ -195,11 +208,16 @@ private:
         }
     }
 
-    bool has_too_many_scans() const { return codec_.input_scan_number > most_scans; }
+    void limit(int count, int most, const char* parts) {
+        if (count > most) {
+            passed_limit_ = {most, parts};
+            ERREXIT(&codec_, JERR_BAD_LENGTH);
+        }
+    }
 
     Error failure() override {
-        if (has_too_many_scans()) {
-            return {ErrorCode::too_large, "the JPEG has over " + std::to_string(most_scans) + " scans"};
+        if (const auto [most, parts] = passed_limit_; parts != nullptr) {
+            return {ErrorCode::too_large, "the JPEG has over " + std::to_string(most) + parts};
         }
         if (errors_.msg_code == JERR_NO_SOI) {
             return {ErrorCode::file_format, unknown_format};
@@ -213,6 +231,8 @@ private:
     jpeg_progress_mgr progress_{};
     // libjpeg-turbo's fast Huffman decoder needs 3 KiB in hand, which jpeg_stdio_src's 4 KiB seldom leaves.
     Bytes buffer_ = Bytes(std::size_t{256} << 10);
+    std::pair<int, const char*> passed_limit_{};
+    bool saving_segments_ = false;
     bool end_marker_optional_ = false;
     bool ran_out_ = false;
     bool stray_bytes_ = false;

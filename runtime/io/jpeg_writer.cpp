@@ -52,6 +52,8 @@ public:
             rows[y] = const_cast<JSAMPROW>(band.row(y));
         }
         const std::vector<JpegSegment> segments = segments_of(metadata);
+        // Room for a detailed photo, so that the bytes seldom move. What is not used is never touched.
+        bytes_.reserve(rows.size() * band.width());
 
         guarded([&] {
             jpeg_create_compress(&codec_);
@@ -99,7 +101,7 @@ private:
     void grow() {
         const std::size_t used = bytes_.size();
         try {
-            bytes_.resize(std::max(2 * used, std::size_t{64} << 10));
+            bytes_.resize(used + (std::size_t{16} << 10));
         } catch (const std::bad_alloc&) {
             errors_.msg_code = JERR_OUT_OF_MEMORY;
         }

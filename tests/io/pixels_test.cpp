@@ -270,7 +270,7 @@ TEST_CASE_METHOD(Files, "a header that claims too many pixels is refused") {
     check_unreadable(bytes, "60138 x 60138", ErrorCode::too_large);
 }
 
-TEST_CASE_METHOD(Files, "a JPEG of endless scans is refused") {
+TEST_CASE_METHOD(Files, "a JPEG of endless scans or segments is refused") {
     Bytes bytes = libjpeg_file(smooth_image(8, 8, 1), {JpegCoding::progressive});
     const auto scan = bytes.begin() + find_jpeg_marker(bytes, 0xda);
     const Bytes tables{0xff, 0xc4};
@@ -279,6 +279,12 @@ TEST_CASE_METHOD(Files, "a JPEG of endless scans is refused") {
         bytes.insert(bytes.begin() + find_jpeg_marker(bytes, 0xda), first_scan.begin(), first_scan.end());
     }
     check_unreadable(bytes, "over 500 scans", ErrorCode::too_large);
+
+    bytes = {0xff, 0xd8};
+    for (int copy = 0; copy < 1'000'000; ++copy) {
+        bytes.insert(bytes.end(), {0xff, 0xe1, 0, 2});
+    }
+    check_unreadable(bytes, "over 5000 metadata segments", ErrorCode::too_large);
 }
 
 TEST_CASE_METHOD(Files, "a refused save leaves the earlier file, and nothing else") {
