@@ -15,6 +15,7 @@ bromide_variants(luma TYPES uint8 uint16 float32)
 bromide_variants(visibility_mask TYPES uint8:uint8 uint16:uint8 float32:uint8)
 
 bromide_variants(histogram TYPES uint8:uint64 uint16:uint64 float32:uint64 MODES all masked)
+bromide_variants(histogram TYPES uint8:uint64 CHANNELS 1 3 MODES all BACKENDS opencl)
 bromide_variants(finite_range TYPES float32:int32 MODES all masked)
 
 bromide_variants(transfer TYPES uint8 uint16 float32)
@@ -35,6 +36,7 @@ bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
 bromide_variants(summed_area_table MODES plain squares TYPES
     uint8:uint32 uint8:uint64 uint16:uint64 uint32:uint32 uint32:uint64 int32:uint64 float32:float32 float32:float64)
 bromide_variants(summed_area_table TYPES uint8:uint32 uint8:uint64 float32:float32 CHANNELS 1 3 BACKENDS cuda opencl)
+bromide_variants(summed_area_table TYPES uint8:uint32 CHANNELS 4 BACKENDS cuda opencl)
 
 # Smoothing works on planes of floats, so only the way in and the way out depend on the type.
 bromide_variants(split_plane TYPES uint8:float32 uint16:float32 float32)

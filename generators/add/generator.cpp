@@ -1,15 +1,26 @@
 #include "common/pointwise.h"
+#include "common/tuning.h"
 #include "common/variant_generator.h"
 
 namespace bromide::halide {
 
 using namespace Halide;
 
+/// The saturating sums of the `bits`-wide samples in two words. Sample by sample, this would bound a GPU's
+/// speed.
+Expr saturating_sums(const Expr& a, const Expr& b, int bits) {
+    const Expr tops(UINT64_MAX / ((uint64_t{1} << bits) - 1) << (bits - 1));
+    const Expr below_tops = (a & ~tops) + (b & ~tops), either = (a | b) & tops;
+    const Expr carries = either & ((a & b) | below_tops);
+    return below_tops | either | (carries - (carries >> (bits - 1)));
+}
+
 class Add : public VariantGenerator<Add> {
 public:
     ImageInput first{"first"};
     ImageInput second{"second"};
     ImageOutput output{"output"};
+    PointwiseParams tuning{PointwiseTuning{256, 4}};
 
     void configure() {
         first.declare(input_type, get_target(), Access::words);
@@ -21,10 +32,17 @@ public:
         const Var x("x"), y("y");
         const Expr a = first.read(output.lead())(x, y), b = second.read(output.lead())(x, y);
         Func total("total");
+        if (on_gpu() && a.type().bits() < 32) {
+            total(x, y) = saturating_sums(first.loads()(x, y), second.loads()(x, y), a.type().bits());
+            schedule_pointwise_gpu(output.write(samples_in(total, a.type(), output.lead(), "totals")),
+                                   {total}, tuning.value());
+            return;
+        }
         total(x, y) = a.type().is_float()    ? strict_float(a + b)
                       : a.type().bits() < 32 ? saturating_add(a, b)
                                              : a + b;
-        schedule_pointwise(output.write(total), {first.loads(), second.loads()}, get_target());
+        schedule_pointwise(output.write(total), {first.loads(), second.loads()}, get_target(),
+                           tuning.value());
     }
 };
 

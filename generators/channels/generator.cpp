@@ -1,4 +1,5 @@
 #include "common/pointwise.h"
+#include "common/tuning.h"
 #include "common/variant_generator.h"
 
 namespace bromide::halide {
@@ -11,6 +12,7 @@ class PixelGenerator : public VariantGenerator<Derived> {
 public:
     ImageInput input{"input"};
     ImageOutput output{"output"};
+    PointwiseParams tuning;
 
     void configure() {
         input.declare(this->input_type, this->get_target());
@@ -21,7 +23,7 @@ protected:
     /// `channel_counts` get their own host code, in which strided loads become vector shuffles.
     void write(const Func& result, std::initializer_list<int> channel_counts) {
         const Consumer consumer = output.write(result);
-        schedule_pointwise(consumer, {}, this->get_target());
+        schedule_pointwise(consumer, {}, this->get_target(), tuning.value());
         if (!this->on_gpu()) {
             for (int count : channel_counts) {
                 consumer.stage().specialize(this->channel_count == count);

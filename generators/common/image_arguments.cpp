@@ -69,11 +69,7 @@ Func ImageInput::read_words(const Expr& lead) {
     loads_ = Func(name_ + "_words");
     // The high part moves in two steps because a shift by 64 is undefined.
     loads_(x, y) = stored(x + skew / lanes) >> shift | (stored(x + skew / lanes + 1) << 1) << (63 - shift);
-
-    Func samples(name_ + "_samples");
-    const Expr position = cast<uint32_t>((x + lead) % lanes * sample_.bits());
-    samples(x, y) = cast(sample_, loads_((x + lead) / lanes, y) >> position);
-    return samples;
+    return samples_in(loads_, sample_, lead, name_ + "_samples");
 }
 
 ImageOutput::ImageOutput(const std::string& name) : lead_(name + "_lead"), buffer_(name) {}
@@ -126,6 +122,18 @@ Consumer ImageOutput::write(const Func& value, const Expr& accumulate) {
     // backend.
     const Expr view_plane = unsafe_promise_clamped(min(lead_ + 1, 1), 0, 1);
     buffer_(area.x, area.y, view_plane) = value(area.x - lead_, area.y);
+    return {buffer_, 0, area.x, area.y};
+}
+
+Consumer ImageOutput::write_skewed(const Func& value, const Expr& skew) {
+    const Var x("x"), y("y"), plane("plane");
+    buffer_(x, y, plane) = undef(sample_);
+    start_at_origin(buffer_, on_gpu_);
+    RDom area(0, buffer_.dim(0).extent() + skew, 0, height(), "area");
+    area.where(area.x >= skew);
+    buffer_(area.x - skew, area.y, 1) = value(area.x - skew, area.y);
+    // Each point has a sample of its own, which Halide cannot prove.
+    buffer_.update().allow_race_conditions();
     return {buffer_, 0, area.x, area.y};
 }
 

@@ -34,6 +34,9 @@ public:
     /// The stage of `read` that touches memory.
     const Halide::Func& loads() const { return loads_; }
 
+    /// Given this, `read` loads each word once and has nothing to shift.
+    Halide::Expr lead() const { return as_words_ ? Halide::Expr(lead_) : Halide::Expr(0); }
+
     Halide::Expr row_samples() const { return row_samples_; }
     Halide::Expr height() const { return buffer_.dim(1).extent(); }
 
@@ -61,6 +64,11 @@ public:
     /// Stores `value` over the view, or adds it to what is there when `accumulate` is true. The stage's x is
     /// the view's plus `lead()`.
     Consumer write(const Halide::Func& value, const Halide::Expr& accumulate = Halide::Expr());
+
+    /// For a GPU and samples of 32 bits or more: the same, but the stage's x is the view's plus `skew`. A
+    /// tiled op starts its tiles on memory sectors that way, since a sector shared by two blocks is slow to
+    /// write.
+    Consumer write_skewed(const Halide::Func& value, const Halide::Expr& skew);
 
     /// Stores and schedules a block that, on the host, was made with `stored_in_full`.
     void store(const Block& block);

@@ -1,6 +1,7 @@
 #include "common/pointwise.h"
 
 #include "common/samples.h"
+#include "common/tuning.h"
 
 namespace bromide::halide {
 
@@ -23,11 +24,11 @@ LoopLevel schedule_pointwise_host(const Consumer& consumer, const Target& target
     return consumer.at(row);
 }
 
-LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads) {
-    constexpr int threads = 256;
+LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads,
+                                 const PointwiseTuning& tuning) {
+    const int threads = checked_choice("block_threads", tuning.block_threads, 32, most_block_threads, 32);
+    const int rows = checked_choice("thread_rows", tuning.thread_rows, 1, 32);
     const int lanes = stores_words(consumer) ? gpu_lanes(consumer.func.type()) : 1;
-    // Enough loads in flight to keep the memory bus full, and to share each thread's index arithmetic.
-    constexpr int rows = 8;
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
     const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
@@ -53,9 +54,10 @@ LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Fun
     return consumer.at(block);
 }
 
-void schedule_pointwise(const Consumer& consumer, const std::vector<Func>& loads, const Target& target) {
+void schedule_pointwise(const Consumer& consumer, const std::vector<Func>& loads, const Target& target,
+                        const PointwiseTuning& tuning) {
     if (target.has_gpu_feature()) {
-        schedule_pointwise_gpu(consumer, loads);
+        schedule_pointwise_gpu(consumer, loads, tuning);
     } else {
         schedule_pointwise_host(consumer, target, HostLoop::vectors);
     }

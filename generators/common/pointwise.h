@@ -22,10 +22,11 @@ Halide::LoopLevel schedule_pointwise_host(const Consumer& consumer, const Halide
                                           HostLoop loop);
 
 /// For CUDA and OpenCL. `loads` are read for all of a thread's rows before its first store. Returns the
-/// loop over blocks, which have 256 threads.
-Halide::LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Halide::Func>& loads);
+/// loop over blocks.
+Halide::LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Halide::Func>& loads,
+                                         const PointwiseTuning& tuning = {});
 
 void schedule_pointwise(const Consumer& consumer, const std::vector<Halide::Func>& loads,
-                        const Halide::Target& target);
+                        const Halide::Target& target, const PointwiseTuning& tuning = {});
 
 }  // namespace bromide::halide

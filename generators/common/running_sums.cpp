@@ -6,16 +6,6 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-namespace {
-
-constexpr int carry_lines = 16;
-constexpr int carry_parts = 16;
-
-/// Loads that a thread has in flight at once.
-constexpr int carry_batch = 8;
-
-}  // namespace
-
 Shifted::Shifted(const Func& input, const Shape& shape, const Expr& right, const Expr& down)
     : shape_(shape), right_(right), down_(down) {
     const Var x("x"), y("y");
@@ -35,22 +25,23 @@ Expr Shifted::covers(const Expr& x, const Expr& y, const Expr& width, const Expr
     return fits(x - right_, width, shape_.row_samples()) && fits(y - down_, height, shape_.height);
 }
 
-GpuCarries::GpuCarries(const Func& values, const Expr& count, const std::string& name)
-    : part_totals(name + "_parts"), before(name) {
-    const Expr batches = divide_up(count, carry_parts * carry_batch), length = batches * carry_batch;
+GpuCarries::GpuCarries(const Func& values, const Expr& count, const CarryShape& shape,
+                       const std::string& name)
+    : shape(shape), part_totals(name + "_parts"), before(name) {
+    const Expr batches = divide_up(count, shape.parts * shape.batch), length = batches * shape.batch;
     const auto value = [&](const Expr& m) { return values(a, clamp(m, 0, count - 1), b); };
     const Expr zero = cast(values.type(), 0);
 
-    within_part = RDom(0, carry_batch, 0, batches, "within_part");
+    within_part = RDom(0, shape.batch, 0, batches, "within_part");
     part_totals(a, part, b) = zero;
-    part_totals(a, part, b) += value(part * length + within_part.y * carry_batch + within_part.x);
+    part_totals(a, part, b) += value(part * length + within_part.y * shape.batch + within_part.x);
 
-    walk = RDom(0, carry_batch, 0, batches, 0, divide_up(count, length), "walk");
+    walk = RDom(0, shape.batch, 0, batches, 0, divide_up(count, length), "walk");
     Expr start = zero;
-    for (int earlier = 0; earlier < carry_parts - 1; ++earlier) {
+    for (int earlier = 0; earlier < shape.parts - 1; ++earlier) {
         start += select(earlier < walk.z, part_totals(a, earlier, b), zero);
     }
-    const Expr first = walk.z * length, step = walk.y * carry_batch + walk.x;
+    const Expr first = walk.z * length, step = walk.y * shape.batch + walk.x;
     before(a, n, b) = undef(values.type());
     before(a, first + step, b) =
         select(step == 0, start, before(a, first + max(step - 1, 0), b) + value(first + step - 1));
@@ -61,7 +52,7 @@ void GpuCarries::schedule() {
     before.compute_root()
         .update()
         .allow_race_conditions()
-        .split(a, group, line, carry_lines, TailStrategy::GuardWithIf)
+        .split(a, group, line, shape.lines, TailStrategy::GuardWithIf)
         .reorder({walk.x, walk.y, line, walk.z, group, b})
         .fuse(group, b, block)
         .gpu_blocks(block)
@@ -70,7 +61,7 @@ void GpuCarries::schedule() {
         .never_partition_all();
     part_totals.in()
         .compute_at(before, block)
-        .bound_storage(a, carry_lines)
+        .bound_storage(a, shape.lines)
         .gpu_threads(a, part)
         .never_partition_all();
     part_totals.compute_at(part_totals.in(), a).update().unroll(within_part.x).never_partition_all();

@@ -32,12 +32,21 @@ inline Halide::Type carry_type(const Halide::Type& type) {
     return type.is_float() ? Halide::Float(64) : type;
 }
 
+/// A block of GpuCarries takes `lines` lines, each in `parts`. A thread has `batch` loads in flight.
+struct CarryShape {
+    int lines = 16;
+    int parts = 16;
+    int batch = 8;
+};
+
 /// For a GPU: before(a, n, b) is the sum of values(a, m, b) for m < n < count. It is one small kernel, in
 /// which a block takes a few neighbouring values of `a` and shares each line among its threads.
 struct GpuCarries {
-    GpuCarries(const Halide::Func& values, const Halide::Expr& count, const std::string& name);
+    GpuCarries(const Halide::Func& values, const Halide::Expr& count, const CarryShape& shape,
+               const std::string& name);
     void schedule();
 
+    CarryShape shape;
     Halide::Var a{"a"}, n{"n"}, b{"b"}, part{"part"};
     Halide::Func part_totals, before;
     Halide::RDom within_part, walk;

@@ -52,4 +52,15 @@ inline int gpu_lanes(const Halide::Type& type) {
     return type.bytes() < 4 ? 8 / type.bytes() : 1;
 }
 
+/// The samples in 64-bit `words`, whose first starts `lead` samples left of x = 0.
+inline Halide::Func samples_in(const Halide::Func& words, const Halide::Type& type, const Halide::Expr& lead,
+                               const std::string& name) {
+    const Halide::Var x("x"), y("y");
+    const int lanes = gpu_lanes(type);
+    Halide::Func samples(name);
+    samples(x, y) = Halide::cast(
+        type, words((x + lead) / lanes, y) >> Halide::cast<uint32_t>((x + lead) % lanes * type.bits()));
+    return samples;
+}
+
 }  // namespace bromide::halide

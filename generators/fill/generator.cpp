@@ -1,4 +1,5 @@
 #include "common/pointwise.h"
+#include "common/tuning.h"
 #include "common/variant_generator.h"
 
 namespace bromide::halide {
@@ -10,6 +11,7 @@ class Fill : public VariantGenerator<Fill> {
 public:
     ImageInput pattern{"pattern"};
     ImageOutput output{"output"};
+    PointwiseParams tuning;
 
     void configure() {
         pattern.declare(input_type, get_target(), Access::words);
@@ -24,7 +26,7 @@ public:
 
         Func filled("filled");
         filled(x, y) = samples(position % piece, position / piece % pattern.height());
-        schedule_pointwise(output.write(filled), {}, get_target());
+        schedule_pointwise(output.write(filled), {}, get_target(), tuning.value());
     }
 };
 

@@ -1,6 +1,7 @@
 #include <bromide/halide/histogram.h>
 
 #include "common/phases.h"
+#include "common/tuning.h"
 #include "common/variant_generator.h"
 
 namespace bromide::halide {
@@ -14,6 +15,7 @@ public:
     ImageInput input{"input"};
     ImageInput mask{"mask"};
     GeneratorInput<int> tasks{"tasks"};
+    GeneratorParam<int> block_threads{"block_threads", 0};
 
 protected:
     void declare_images(ImageOutput& output) {
@@ -36,6 +38,10 @@ public:
     ImageInput ranges{"ranges"};
     Input<bool> accumulate{"accumulate"};
     ImageOutput output{"output"};
+    GeneratorParam<int> thread_rows{"thread_rows", HistogramTuning().thread_rows};
+    GeneratorParam<int> tasks_per_block{"tasks_per_block", HistogramTuning().tasks_per_block};
+    GeneratorParam<int> shared_cells{"shared_cells", HistogramTuning().shared_cells};
+    GeneratorParam<int> global_copies{"global_copies", HistogramTuning().global_copies};
 
     void configure() {
         declare_images(output);
@@ -44,7 +50,7 @@ public:
 
     void generate() {
         const Var x("x"), y("y");
-        const Func samples = input.read();
+        const Func samples = input.read(input.lead());
         Func bin_of = samples, counted("counted");
         Expr bins = output.row_samples();
         if (samples.type().is_float()) {
@@ -61,7 +67,10 @@ public:
             bins = 1 << samples.type().bits();
             counted(x, y) = chosen(x, y);
         }
-        const Block block = histogram(bin_of, bins, shape_of(input), get_target(), {counted, tasks});
+        const HistogramTuning tuning{block_threads, thread_rows, tasks_per_block, shared_cells,
+                                     global_copies};
+        const Block block =
+            histogram(bin_of, bins, shape_of(input), get_target(), {counted, tasks, input.lead(), tuning});
         block.schedule(output.write(block.result(), accumulate));
     }
 };
@@ -107,9 +116,11 @@ private:
 
     void schedule_gpu(const Consumer& consumer) {
         const Var block("block"), thread("thread");
+        const int threads =
+            checked_choice("block_threads", chosen_or(block_threads, 256), 32, most_block_threads, 32);
         partial.in()
             .compute_root()
-            .gpu_tile(x, block, thread, 256, TailStrategy::GuardWithIf)
+            .gpu_tile(x, block, thread, threads, TailStrategy::GuardWithIf)
             .gpu_blocks(task);
         partial.compute_at(partial.in(), thread);
         consumer.stage()

@@ -1,4 +1,5 @@
 #include "common/samples.h"
+#include "common/tuning.h"
 #include "histogram/forms.h"
 
 namespace bromide::halide {
@@ -7,50 +8,73 @@ using namespace Halide;
 
 namespace {
 
-/// 32 KiB, the least shared memory that OpenCL allows a device.
-constexpr int cell_count = 8192;
-constexpr int banks = 32;
-constexpr int merge_parts = 32;
+constexpr int warp = 32;
 
-int threads_for(const Target& target) {
-    // Some OpenCL devices allow no more than 256.
-    return target.has_feature(Target::CUDA) ? 512 : 256;
-}
+/// The bins that one block of the merging kernel adds up, and the loads that each thread has in flight.
+constexpr int merge_bins = 8;
+constexpr int merge_batch = 6;
 
 /// How the image is dealt out. A thread takes a patch at a time, and a block takes a share of the patches
 /// in several rounds. Its Exprs speak of the sample at (lane, row, round, thread, share).
 struct Patches {
-    static constexpr int rows = 8;
     Var lane{"lane"}, row{"row"}, round{"round"}, thread{"thread"}, share{"share"};
+    Func corners{"corners"}, bins{"bins"};
     int threads;
     Expr shares, bin, channel, weight;
     RDom visit;
 
-    Patches(const HistogramProblem& problem, const Expr& most_shares, const Target& target)
-        : threads(threads_for(target)) {
-        const Shape& shape = problem.shape;
+    /// Each share is counted by `readers` blocks.
+    Patches(const HistogramProblem& problem, const Expr& readers, const Target& target) {
+        const HistogramTuning& tuning = problem.options.gpu;
+        const int usual_threads = !target.has_feature(Target::CUDA) ? 256 : problem.few_bins() ? 1024 : 512;
+        threads = checked_choice("block_threads", chosen_or(tuning.block_threads, usual_threads), warp,
+                                 most_block_threads, warp);
         const int lanes = gpu_lanes(problem.bin_of.type());
-        const Expr across = divide_up(shape.row_samples(), lanes);
-        const Expr rounds_in_all = divide_up(across * divide_up(shape.height, rows), threads);
-        const Expr rounds = divide_up(rounds_in_all, most_shares);
-        shares = divide_up(rounds_in_all, rounds);
-        visit = RDom({{0, lanes}, {0, rows}, {0, rounds}, {0, threads}}, "visit");
+        const int rows =
+            checked_choice("thread_rows", chosen_or(tuning.thread_rows, lanes > 1 ? 8 : 16), 1, 16);
+        const int usual_tasks = problem.few_bins() ? std::max(1, threads / 256) : 1;
+        const int tasks_per_block =
+            checked_choice("tasks_per_block", chosen_or(tuning.tasks_per_block, usual_tasks), 1, 16);
 
-        const Expr patch = cast<uint32_t>((round * shares + share) * threads + thread);
-        const Expr x =
-            unsafe_promise_clamped(cast<int>(patch % cast<uint32_t>(across)), 0, across - 1) * lanes + lane;
-        const Expr y = cast<int>(patch / cast<uint32_t>(across)) * rows + row;
-        const Expr safe_y = min(y, shape.height - 1);
-        bin = problem.bin(x, safe_y);
-        channel = channel_of(x, shape.channels, target);
-        weight = cast<uint32_t>(x < shape.row_samples() && y < shape.height && problem.counted(x, safe_y));
+        const Shape& shape = problem.shape;
+        const Expr across = divide_up(shape.row_samples() + problem.options.lead, lanes);
+        const Expr rounds_in_all = divide_up(across * divide_up(shape.height, rows), threads);
+        const Expr most_shares = divide_up(problem.options.tasks, readers * tasks_per_block);
+        shares = min(most_shares, rounds_in_all);
+        visit =
+            RDom({{0, lanes}, {0, rows}, {0, divide_up(rounds_in_all, most_shares)}, {0, threads}}, "visit");
+
+        const Expr patch = cast<uint32_t>((round * most_shares + share) * threads + thread);
+        corners(round, thread, share) =
+            Tuple(cast<int>(patch % cast<uint32_t>(across)), cast<int>(patch / cast<uint32_t>(across)));
+        const Tuple corner = corners(round, thread, share);
+        const Expr left = unsafe_promise_clamped(corner[0], 0, across - 1) * lanes - problem.options.lead;
+        const Expr y = corner[1] * rows + row,
+                   safe_y = unsafe_promise_clamped(min(y, shape.height - 1), 0, shape.height - 1);
+        bins(lane, row, round, thread, share) = problem.bin(left + lane, safe_y);
+
+        // A channel has only its share of the banks, so a warp should be at several channels at once. With an
+        // even count, words all start at the same one; then odd threads swap the samples of each pair.
+        const Expr swaps = problem.few_bins() ? shape.channels % 2 == 0 && thread % 2 == 1 : cast<bool>(0);
+        const Expr partner = lane / 2 * 2 + 1 - lane % 2, x = left + select(swaps, partner, lane);
+        bin = select(swaps, bins(min(partner, lanes - 1), row, round, thread, share),
+                     bins(lane, row, round, thread, share));
+        channel = channel_of(x + channel_period, shape.channels, target);
+
+        // As sign bits, the two tests cost a sample one instruction between them.
+        const auto sign_of = [](const Expr& value) { return reinterpret<uint32_t>(value) >> 31; };
+        weight = sign_of((x - shape.row_samples()) & ~x) & sign_of(y - shape.height) &
+                 cast<uint32_t>(problem.counted(x, safe_y));
     }
 
     /// Adds the votes, a cell and a weight for each sample, to `counters`. Kept in registers, a cell is a
     /// plain value, which Halide needs in order to see an atomic add and not a compare-and-swap loop.
     void schedule_votes(Func counters, Func votes) const {
         counters.update().atomic().unroll(visit.x).unroll(visit.y).gpu_threads(visit.w).never_partition_all();
-        votes.compute_at(counters, visit.z).unroll(lane).unroll(row);
+        for (Func stage : {votes, bins}) {
+            stage.compute_at(counters, visit.z).unroll(lane).unroll(row);
+        }
+        Func(corners).compute_at(counters, visit.z);
     }
 };
 
@@ -61,20 +85,27 @@ struct SharedHistogram {
     Var cell{"cell"}, entry{"entry"}, window{"window"};
     Var bin{"bin"}, channel{"channel"}, part{"part"};
     Func votes{"votes"}, cells{"cells"}, partial{"partial"}, merged{"merged"}, result{"counts"};
+    int cell_count, banks;
     Expr copies, cells_per_bin, window_bins, windows;
     Patches patches;
 
     SharedHistogram(const HistogramProblem& problem, const Target& target)
-        : copies(clamp(cell_count / problem.bins, problem.shape.channels, banks) / problem.shape.channels),
+        : cell_count(checked_choice("shared_cells", problem.options.gpu.shared_cells, 1024,
+                                    most_shared_bytes / 4, 1024)),
+          banks(std::min(warp, cell_count / 256)),
+          copies(clamp(cell_count / problem.bins, problem.shape.channels, banks) / problem.shape.channels),
           cells_per_bin(problem.few_bins() ? banks : copies * problem.shape.channels),
           window_bins(cell_count / cells_per_bin),
           windows(problem.few_bins() ? 1 : divide_up(problem.bins, window_bins)),
-          patches(problem, divide_up(problem.options.tasks, windows), target) {
+          patches(problem, windows, target) {
+        const int merge_parts = std::min(warp, patches.threads / merge_bins);
         const Expr channels = problem.shape.channels, shares = patches.shares;
         const Var share = patches.share;
         RDom& visit = patches.visit;
 
-        const Expr own_copy = cast<int>(cast<uint32_t>(patches.thread % banks) % cast<uint32_t>(copies));
+        const Expr own_turn =
+            pixel_of(patches.thread % warp, select(channels == 4 && problem.few_bins(), 2, channels), target);
+        const Expr own_copy = cast<int>(cast<uint32_t>(own_turn) % cast<uint32_t>(copies));
         const Expr first_bin = problem.few_bins() ? 0 : window * window_bins;
         votes(patches.lane, patches.row, patches.round, patches.thread, window, share) =
             Tuple((patches.bin - first_bin) * cells_per_bin + own_copy * channels + patches.channel,
@@ -96,8 +127,8 @@ struct SharedHistogram {
         partial(entry, window, share) =
             sum(cells(in_cells(own_bin * cells_per_bin + own_slot), window, share));
 
-        RDom taken(0, divide_up(shares, merge_parts), "taken");
-        const Expr source = taken * merge_parts + part;
+        const RDom taken(0, merge_batch, 0, divide_up(shares, merge_parts * merge_batch), "taken");
+        const Expr source = (taken.y * merge_batch + taken.x) * merge_parts + part;
         const Expr own_window =
             problem.few_bins() ? 0 : cast<int>(cast<uint32_t>(bin) / cast<uint32_t>(window_bins));
         const Expr own_entry = (bin - own_window * window_bins) * channels + channel;
@@ -107,11 +138,14 @@ struct SharedHistogram {
         merged(bin, part, channel) = cast<uint32_t>(0);
         merged(bin, part, channel) += select(source < shares, count, 0);
 
-        const RDom parts(0, merge_parts, "parts");
-        result(bin, channel) = cast<uint64_t>(sum(merged(bin, parts, channel)));
+        Expr total = merged(bin, 0, channel);
+        for (int other = 1; other < merge_parts; ++other) {
+            total += merged(bin, other, channel);
+        }
+        result(bin, channel) = cast<uint64_t>(total);
     }
 
-    static Expr in_cells(const Expr& index) { return unsafe_promise_clamped(index, 0, cell_count - 1); }
+    Expr in_cells(const Expr& index) const { return unsafe_promise_clamped(index, 0, cell_count - 1); }
 };
 
 void schedule_shared(SharedHistogram h, const Consumer& consumer) {
@@ -127,8 +161,8 @@ void schedule_shared(SharedHistogram h, const Consumer& consumer) {
         .never_partition_all();
     h.cells.compute_at(h.partial, block)
         .store_in(MemoryType::GPUShared)
-        .bound(h.cell, 0, cell_count)
-        .split(h.cell, round, thread, h.patches.threads)
+        .bound(h.cell, 0, h.cell_count)
+        .split(h.cell, round, thread, h.patches.threads, TailStrategy::GuardWithIf)
         .reorder(round, thread)
         .unroll(round)
         .gpu_threads(thread);
@@ -136,24 +170,22 @@ void schedule_shared(SharedHistogram h, const Consumer& consumer) {
 
     const VarOrRVar group = consumer.loop("group"), within = consumer.loop("within");
     consumer.stage()
-        .split(consumer.x, group, within, 8, TailStrategy::GuardWithIf)
+        .split(consumer.x, group, within, merge_bins, TailStrategy::GuardWithIf)
         .gpu_blocks(group, consumer.y)
         .gpu_threads(within)
         .never_partition_all();
     h.merged.compute_at(consumer.at(group)).gpu_threads(h.bin, h.part);
-    const RVar taken = h.merged.rvars()[0], step("step"), lane("lane");
-    h.merged.update().gpu_threads(h.bin, h.part).split(taken, step, lane, 4).unroll(lane);
+    h.merged.update().gpu_threads(h.bin, h.part).unroll(h.merged.rvars()[0]);
 }
 
 /// 16-bit levels would need up to 32 windows, so they are counted in L2, in a few copies of the table.
 struct GlobalHistogram {
-    static constexpr int copies = 8;
     Var cell{"cell"}, bin{"bin"}, channel{"channel"};
     Func votes{"votes"}, cells{"cells"}, result{"counts"};
     Patches patches;
 
-    GlobalHistogram(const HistogramProblem& problem, const Target& target)
-        : patches(problem, problem.options.tasks, target) {
+    GlobalHistogram(const HistogramProblem& problem, const Target& target) : patches(problem, 1, target) {
+        const int copies = checked_choice("global_copies", problem.options.gpu.global_copies, 1, 32);
         const Expr cell_count = problem.bins * problem.shape.channels * copies;
         const auto cell_of = [&](const Expr& level, const Expr& which, const Expr& copy) {
             return (copy * problem.shape.channels + which) * problem.bins + level;
@@ -166,8 +198,9 @@ struct GlobalHistogram {
             everything.emplace_back(0, patches.visit[d].extent());
         }
         everything.emplace_back(0, patches.shares);
-        const RDom visit = patches.visit = RDom(everything, "visit");
+        RDom& visit = patches.visit = RDom(everything, "visit");
         const Tuple vote = votes(visit.x, visit.y, visit.z, visit.w, visit[4]);
+        visit.where(vote[1] != 0);
         cells(cell) = cast<uint32_t>(0);
         cells(unsafe_promise_clamped(vote[0], 0, cell_count - 1)) += vote[1];
 
@@ -179,13 +212,14 @@ struct GlobalHistogram {
 
 void schedule_global(GlobalHistogram h, const Consumer& consumer) {
     const Var block("block"), thread("thread");
-    h.cells.compute_root().gpu_tile(h.cell, block, thread, 256, TailStrategy::GuardWithIf);
+    const int threads = std::min(256, h.patches.threads);
+    h.cells.compute_root().gpu_tile(h.cell, block, thread, threads, TailStrategy::GuardWithIf);
     h.patches.schedule_votes(h.cells, h.votes);
     h.cells.update().gpu_blocks(h.patches.visit[4]);
 
     const VarOrRVar group = consumer.loop("group"), within = consumer.loop("within");
     consumer.stage()
-        .gpu_tile(consumer.x, group, within, 256, TailStrategy::GuardWithIf)
+        .gpu_tile(consumer.x, group, within, threads, TailStrategy::GuardWithIf)
         .gpu_blocks(consumer.y);
 }
 
@@ -194,13 +228,13 @@ void schedule_global(GlobalHistogram h, const Consumer& consumer) {
 Block gpu_histogram(const HistogramProblem& problem, const Target& target) {
     if (problem.bin_of.type().bits() == 16) {
         const GlobalHistogram h(problem, target);
-        return {h.result, {h.votes, h.cells}, [=](const Consumer& consumer, const std::vector<Func>&) {
-                    schedule_global(h, consumer);
-                }};
+        return {h.result,
+                {h.patches.corners, h.patches.bins, h.votes, h.cells},
+                [=](const Consumer& consumer, const std::vector<Func>&) { schedule_global(h, consumer); }};
     }
     const SharedHistogram h(problem, target);
     return {h.result,
-            {h.votes, h.cells, h.partial, h.merged},
+            {h.patches.corners, h.patches.bins, h.votes, h.cells, h.partial, h.merged},
             [=](const Consumer& consumer, const std::vector<Func>&) { schedule_shared(h, consumer); }};
 }
 

@@ -11,7 +11,7 @@ Block host_scan_x(const Halide::Func& values, const Shape& shape, const Halide::
 Block host_scan_y(const Halide::Func& values, const Shape& shape, const Halide::Target& target,
                   bool stored_in_full);
 Block gpu_scan_x(const Halide::Func& values, const Shape& shape, const Halide::Target& target,
-                 RowLength length);
-Block gpu_scan_y(const Halide::Func& values, const Shape& shape);
+                 RowLength length, const ScanTuning& tuning);
+Block gpu_scan_y(const Halide::Func& values, const Shape& shape, const ScanTuning& tuning);
 
 }  // namespace bromide::halide

@@ -15,6 +15,8 @@ public:
     Input<bool> exclusive{"exclusive"};
     Input<int> threads{"threads"};
     ImageOutput output{"output"};
+    GeneratorParam<int> block_threads{"block_threads", 0};
+    GeneratorParam<int> run{"run", 0};
 
     void configure() {
         input.declare(input_type, get_target());
@@ -28,7 +30,7 @@ public:
                                                        {"medium", RowLength::medium},
                                                        {"longest", RowLength::longest}};
         const Func samples = input.read_inside();
-        const ScanOptions options{exclusive, !on_gpu(), threads};
+        const ScanOptions options{exclusive, !on_gpu(), threads, {block_threads, run}};
         output.store(mode.value() == "y"
                          ? scan_y(samples, {input.row_samples(), input.height()}, get_target(), options)
                          : scan_x(samples, shape_of(input), get_target(), lengths.at(mode), options));

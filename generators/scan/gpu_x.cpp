@@ -2,6 +2,7 @@
 
 #include "common/gpu_tiles.h"
 #include "common/samples.h"
+#include "common/tuning.h"
 #include "scan/forms.h"
 
 namespace bromide::halide {
@@ -10,17 +11,17 @@ using namespace Halide;
 
 namespace {
 
-constexpr int threads = 192;
-
-/// Pixels that a thread sums in turn. An odd count spreads the threads' runs over the banks.
-constexpr int run = 15;
+/// A block has `slots` threads for each of its `rows`, and each thread sums `run` pixels in turn.
+struct TileShape {
+    int slots, rows, run;
+};
 
 /// For a stage with one value for each thread.
-void schedule_slots(Func stage, const LoopLevel& block, int slots) {
+void schedule_slots(Func stage, const LoopLevel& block, const TileShape& shape) {
     const Var slot = stage.args()[0], row = stage.args()[1];
     in_shared_memory(stage, block)
-        .bound(slot, 0, slots)
-        .bound(row, 0, threads / slots)
+        .bound(slot, 0, shape.slots)
+        .bound(row, 0, shape.rows)
         .gpu_threads(slot, row)
         .never_partition_all();
 }
@@ -46,9 +47,9 @@ struct SlotScan {
         }
     }
 
-    void schedule(const LoopLevel& block, int slots) const {
+    void schedule(const LoopLevel& block, const TileShape& shape) const {
         for (const Func& step : steps) {
-            schedule_slots(step, block, slots);
+            schedule_slots(step, block, shape);
         }
     }
 };
@@ -56,19 +57,18 @@ struct SlotScan {
 /// A block takes a tile of `slots` x `run` samples from each of a few rows. One kernel totals the tiles, and
 /// another scans each tile from the sum of those before it. With two levels, a scan of the totals gives those
 /// sums.
-struct TileScan {
+struct TileScan : TileShape {
     Var i{"i"}, slot{"slot"}, row{"row"}, tile_x{"tile_x"}, tile_y{"tile_y"}, x{"x"}, y{"y"};
-    int slots, rows, width;
+    int width;
     Func strided_totals, totals, tile, run_starts, result;
     std::shared_ptr<SlotScan> across_strides, across_runs;
     std::shared_ptr<TileScan> upper;
     RDom walk;
 
     /// `levels` is 0 when every row fits one tile.
-    TileScan(const Func& values, const Shape& shape, int slots, int levels, const Target& target,
-             const std::string& prefix = "")
-        : slots(slots),
-          rows(threads / slots),
+    TileScan(const Func& values, const Shape& shape, const TileShape& tiling, int levels,
+             const Target& target, const std::string& prefix = "")
+        : TileShape(tiling),
           width(slots * run),
           strided_totals(prefix + "strided_totals"),
           totals(prefix + "totals"),
@@ -131,7 +131,7 @@ struct TileScan {
         }
         Func flat_totals("flat_totals");
         flat_totals(x, y) = total_of(channel_of(x, channels, target), pixel_of(x, channels, target), y);
-        upper = std::make_shared<TileScan>(flat_totals, Shape{last_needed + 1, shape.height, channels}, slots,
+        upper = std::make_shared<TileScan>(flat_totals, Shape{last_needed + 1, shape.height, channels}, *this,
                                            levels - 1, target, "upper_");
         return select(tile_x > 0, upper->result(max(tile_x - 1, 0) * channels + channel, tile_y), zero);
     }
@@ -164,12 +164,12 @@ void schedule_tiles(TileScan s, const Consumer& consumer) {
         .unroll(s.walk.x)
         .gpu_threads(s.walk.y, s.row)
         .never_partition_all();
-    s.across_runs->schedule(consumer.at(block), s.slots);
-    schedule_slots(s.run_starts, consumer.at(block), s.slots);
+    s.across_runs->schedule(consumer.at(block), s);
+    schedule_slots(s.run_starts, consumer.at(block), s);
 
     if (s.across_strides) {
         s.totals.compute_root().fuse(s.tile_x, s.tile_y, own_block).gpu_blocks(own_block).gpu_threads(s.i);
-        s.across_strides->schedule(LoopLevel(s.totals, own_block), s.slots);
+        s.across_strides->schedule(LoopLevel(s.totals, own_block), s);
     }
     if (s.upper) {
         schedule_tiles(*s.upper, s.upper->result.compute_root());
@@ -177,7 +177,10 @@ void schedule_tiles(TileScan s, const Consumer& consumer) {
 }
 
 /// Each thread adds up the pixels to its left, which its neighbours have brought into the cache.
-Block narrow_scan(const Func& values, const Shape& shape) {
+Block narrow_scan(const Func& values, const Shape& shape, const ScanTuning& tuning) {
+    const int threads =
+        checked_choice("block_threads", chosen_or(tuning.block_threads, 256), 32, most_block_threads, 32);
+    const int rows = checked_choice("run", chosen_or(tuning.run, 8), 1, 32);
     const Var x("x"), y("y");
     RDom back(0, shape.width, "back");
     back.where(back * shape.channels <= x);
@@ -187,7 +190,6 @@ Block narrow_scan(const Func& values, const Shape& shape) {
     result(x, y) = sums(x, y);
     return {result, {sums}, [=](const Consumer& consumer, const std::vector<Func>&) mutable {
                 // A thread takes several rows, to have their loads in flight together.
-                constexpr int rows = 8;
                 const VarOrRVar group = consumer.loop("group"), row = consumer.loop("row"),
                                 all = consumer.loop("all");
                 const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
@@ -195,7 +197,7 @@ Block narrow_scan(const Func& values, const Shape& shape) {
                     .split(consumer.y, group, row, rows, TailStrategy::GuardWithIf)
                     .reorder({row, consumer.x, group})
                     .fuse(consumer.x, group, all)
-                    .gpu_tile(all, block, thread, 256, TailStrategy::GuardWithIf)
+                    .gpu_tile(all, block, thread, threads, TailStrategy::GuardWithIf)
                     .unroll(row)
                     .never_partition_all();
                 sums.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
@@ -203,15 +205,32 @@ Block narrow_scan(const Func& values, const Shape& shape) {
             }};
 }
 
+TileShape tile_shape(Type type, const Expr& channels, RowLength length, const ScanTuning& tuning) {
+    const int period = period_of(channels);
+    const int threads =
+        checked_choice("block_threads", chosen_or(tuning.block_threads, 192), 48, most_block_threads, period);
+    const int run = checked_choice("run", chosen_or(tuning.run, 15), 4, 63);
+    // The steps of the threads' own scan take turns in two more values each.
+    require_shared_bytes("block_threads and run", threads * (run + 2) * type.bytes());
+    if (length > RowLength::small) {
+        return {threads, 1, run};
+    }
+    const int longest_row = length == RowLength::tiny ? 180 : 720;
+    const int slots = (longest_row + run * period - 1) / (run * period) * period;
+    checked_choice("block_threads, at this run,", threads, slots, most_block_threads);
+    return {slots, threads / slots, run};
+}
+
 }  // namespace
 
-Block gpu_scan_x(const Func& values, const Shape& shape, const Target& target, RowLength length) {
+Block gpu_scan_x(const Func& values, const Shape& shape, const Target& target, RowLength length,
+                 const ScanTuning& tuning) {
     if (length == RowLength::narrow) {
-        return narrow_scan(values, shape);
+        return narrow_scan(values, shape, tuning);
     }
-    const int slots = length == RowLength::tiny ? 12 : length == RowLength::small ? 48 : threads;
     const int levels = length == RowLength::longest ? 2 : length == RowLength::medium ? 1 : 0;
-    const TileScan s(values, shape, slots, levels, target);
+    const TileScan s(values, shape, tile_shape(values.type(), shape.channels, length, tuning), levels,
+                     target);
     return {s.result, {s.tile, s.run_starts}, [=](const Consumer& consumer, const std::vector<Func>&) {
                 schedule_tiles(s, consumer);
             }};

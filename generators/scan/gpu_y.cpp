@@ -1,5 +1,6 @@
 #include "common/running_sums.h"
 #include "common/samples.h"
+#include "common/tuning.h"
 #include "scan/forms.h"
 
 namespace bromide::halide {
@@ -13,10 +14,10 @@ namespace {
 struct RunScan {
     Var x{"x"}, y{"y"}, k{"k"}, run{"run"};
     Func totals, running, result;
-    static constexpr int length = 16;
+    int length;
 
-    RunScan(const Func& values, const std::string& prefix)
-        : totals(prefix + "totals"), running(prefix + "running"), result(prefix + "scanned") {
+    RunScan(const Func& values, int length, const std::string& prefix)
+        : totals(prefix + "totals"), running(prefix + "running"), result(prefix + "scanned"), length(length) {
         Expr total = cast(values.type(), 0);
         for (int row = 0; row < length; ++row) {
             total += values(x, run * length + row);
@@ -36,20 +37,20 @@ struct RunScan {
     }
 };
 
-void schedule_runs(RunScan s, const Consumer& consumer) {
+void schedule_runs(RunScan s, const Consumer& consumer, int threads) {
     const VarOrRVar run = consumer.loop("run"), row = consumer.loop("row"), all = consumer.loop("all");
     const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
     consumer.stage()
-        .split(consumer.y, run, row, RunScan::length, TailStrategy::GuardWithIf)
+        .split(consumer.y, run, row, s.length, TailStrategy::GuardWithIf)
         .reorder({row, consumer.x, run})
         .fuse(consumer.x, run, all)
-        .gpu_tile(all, block, thread, 128, TailStrategy::GuardWithIf)
+        .gpu_tile(all, block, thread, threads, TailStrategy::GuardWithIf)
         .unroll(row)
         .never_partition_all();
     s.running.compute_at(consumer.at(thread))
         .bound_extent(s.x, 1)
         .bound_extent(s.run, 1)
-        .bound(s.k, 0, RunScan::length)
+        .bound(s.k, 0, s.length)
         .unroll(s.k)
         .update()
         .unroll(s.running.rvars()[0]);
@@ -57,30 +58,34 @@ void schedule_runs(RunScan s, const Consumer& consumer) {
     const Var each("each"), own_block("own_block"), own_thread("own_thread");
     s.totals.compute_root()
         .fuse(s.x, s.run, each)
-        .gpu_tile(each, own_block, own_thread, 128, TailStrategy::GuardWithIf)
+        .gpu_tile(each, own_block, own_thread, threads, TailStrategy::GuardWithIf)
         .never_partition_all();
 }
 
 }  // namespace
 
-Block gpu_scan_y(const Func& values, const Shape& shape) {
+Block gpu_scan_y(const Func& values, const Shape& shape, const ScanTuning& tuning) {
+    const int threads =
+        checked_choice("block_threads", chosen_or(tuning.block_threads, 128), 32, most_block_threads, 32);
+    const int length = checked_choice("run", chosen_or(tuning.run, 16), 8, 64);
     const Var x("x"), n("n"), unused("unused");
-    RunScan lower(values, "");
-    const Expr runs = divide_up(shape.height, RunScan::length);
+    RunScan lower(values, length, "");
+    const Expr runs = divide_up(shape.height, length);
 
     // Moved down by one, the totals' inclusive scan gives each run's start.
-    RunScan upper(Shifted(lower.totals, {shape.row_samples(), runs}, 0, 1).anywhere, "upper_");
+    RunScan upper(Shifted(lower.totals, {shape.row_samples(), runs}, 0, 1).anywhere, length, "upper_");
     Func upper_totals("upper_lines");
     upper_totals(x, n, unused) = upper.totals(x, n);
-    GpuCarries top(upper_totals, divide_up(runs, RunScan::length), "top");
+    GpuCarries top(upper_totals, divide_up(runs, length), {std::min(16, threads / 8), threads < 128 ? 8 : 16},
+                   "top");
     upper.start_from(top.before(upper.x, upper.run, 0));
     lower.start_from(upper.result(lower.x, lower.run));
 
     return {lower.result,
             {lower.totals, lower.running, upper.totals, upper.running, upper.result, top.before},
             [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                schedule_runs(lower, consumer);
-                schedule_runs(upper, upper.result.compute_root());
+                schedule_runs(lower, consumer, threads);
+                schedule_runs(upper, upper.result.compute_root(), threads);
                 top.schedule();
             }};
 }

@@ -4,12 +4,13 @@
 
 #include "common/running_sums.h"
 
-// Inclusive tables of `values`.
-
 namespace bromide::halide {
 
+/// The inclusive table of `values`.
 Block host_table(const Shifted& values, const Shape& shape, Halide::Type sum_type,
                  const Halide::Target& target, const TableOptions& options);
-Block gpu_table(const Shifted& values, const Shape& shape, Halide::Type sum_type);
+
+Block gpu_table(const Halide::Func& input, const Shape& shape, Halide::Type sum_type,
+                const TableOptions& options);
 
 }  // namespace bromide::halide

@@ -10,17 +10,41 @@ using namespace Halide;
 class Table : public VariantGenerator<Table> {
 public:
     ImageInput input{"input"};
+    ImageInput same_input{"same_input"};  ///< For reading as words.
     Input<int> threads{"threads"};
+    Input<int> skew{"skew"};
     ImageOutput output{"output"};
+    GeneratorParam<int> tile_width{"tile_width", TableTuning().tile_width};
+    GeneratorParam<int> tile_rows{"tile_rows", TableTuning().tile_rows};
+    GeneratorParam<int> patch_rows{"patch_rows", TableTuning().patch_rows};
+    GeneratorParam<int> carry_lines{"carry_lines", TableTuning().carry_lines};
+    GeneratorParam<int> carry_parts{"carry_parts", TableTuning().carry_parts};
+    GeneratorParam<int> carry_batch{"carry_batch", TableTuning().carry_batch};
 
     void configure() {
         input.declare(input_type, get_target());
+        same_input.declare(input_type, get_target(), Access::words);
         output.declare(output_type, get_target());
     }
 
     void generate() {
-        output.store(summed_area_table(summands(input.read_inside()), shape_of(input), output_type,
-                                       get_target(), {!on_gpu(), threads}));
+        const auto table = [&](const TableOptions& options) {
+            return summed_area_table(summands(input.read_inside()), shape_of(input), output_type,
+                                     get_target(), options);
+        };
+        if (!on_gpu()) {
+            output.store(table({true, threads}));
+            return;
+        }
+        TableOptions options;
+        options.lead = skew;
+        options.gpu = {tile_width, tile_rows, patch_rows, carry_lines, carry_parts, carry_batch};
+        if (mode.value() == "plain" && input_type.value().bytes() < 4) {
+            same_input.read(channels() + skew);
+            options.words = same_input.loads();
+        }
+        const Block block = table(options);
+        block.schedule(output.write_skewed(block.result(), skew));
     }
 
 private:

@@ -7,11 +7,13 @@ using namespace Halide;
 
 Block summed_area_table(const Func& input, const Shape& shape, Type sum_type, const Target& target,
                         const TableOptions& options) {
+    if (target.has_gpu_feature()) {
+        return gpu_table(input, shape, sum_type, options);
+    }
     // The table is the inclusive one of the input behind a row and a column of zeros.
     const Shifted padded(input, shape, shape.channels, 1);
     const Shape padded_shape{shape.width + 1, shape.height + 1, shape.channels};
-    return target.has_gpu_feature() ? gpu_table(padded, padded_shape, sum_type)
-                                    : host_table(padded, padded_shape, sum_type, target, options);
+    return host_table(padded, padded_shape, sum_type, target, options);
 }
 
 }  // namespace bromide::halide

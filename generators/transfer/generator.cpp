@@ -1,6 +1,7 @@
 #include <bromide/halide/transfer.h>
 
 #include "common/phases.h"
+#include "common/tuning.h"
 #include "common/variant_generator.h"
 
 namespace bromide::halide {
@@ -14,6 +15,7 @@ public:
     ImageInput input{"input"};
     ImageInput table{"table"};
     ImageOutput output{"output"};
+    PointwiseParams tuning;
 
     void configure() {
         input.declare(input_type, get_target(), Access::words);
@@ -26,8 +28,9 @@ public:
         const Func rows = table.read_inside();
         const Curves curves{rows, table.row_samples(), per_sample(rows, max_channels),
                             per_sample(rows, max_channels + 1), per_sample(rows, max_channels + 2)};
-        const Block block = samples.type().is_float() ? transfer(samples, curves, channels(), get_target())
-                                                      : lookup(samples, rows, shape_of(input), get_target());
+        const Block block = samples.type().is_float()
+                                ? transfer(samples, curves, channels(), get_target(), tuning.value())
+                                : lookup(samples, rows, shape_of(input), get_target(), tuning.value());
         block.schedule(output.write(block.result()), {input.loads()});
     }
 };

@@ -48,30 +48,88 @@ void schedule_lookup_host(Lookup l, const Consumer& consumer, const Target& targ
 }
 
 /// Byte tables go into shared memory, where a warp's 32 lookups collide at most a few times.
-void schedule_lookup_gpu(Lookup l, const Consumer& consumer, const std::vector<Func>& loads) {
-    const LoopLevel block = schedule_pointwise_gpu(consumer, loads);
+void schedule_lookup_gpu(Lookup l, const Consumer& consumer, const std::vector<Func>& loads,
+                         const PointwiseTuning& tuning) {
+    const Var turn("turn"), thread("thread");
+    const LoopLevel block = schedule_pointwise_gpu(consumer, loads, tuning);
     if (l.byte_table) {
         l.entries.compute_at(block)
             .store_in(MemoryType::GPUShared)
             .bound(l.level, 0, 256)
             .bound(l.slot, 0, max_channels)
-            .reorder(l.slot, l.level)
-            .gpu_threads(l.level)
+            .split(l.level, turn, thread, std::min(256, tuning.block_threads), TailStrategy::GuardWithIf)
+            .reorder(l.slot, turn, thread)
+            .gpu_threads(thread)
+            .unroll(turn)
             .unroll(l.slot);
     }
 }
 
+/// Three channels' 16-bit tables overflow a GPU's L1 cache, and a miss costs several times a hit. So each
+/// cell of 16 levels is packed into a word: the line through its ends, and 2 bits a level for the distance
+/// from that line. A cell too rough for that is marked, and read from the table itself.
+struct PackedLookup {
+    static constexpr int cell_levels = 16;
+    Var cell{"cell"}, slot{"slot"};
+    Func cells{"cells"}, result{"looked_up"};
+
+    PackedLookup(const Func& input, const Func& table, const Expr& channels, const Target& target) {
+        // From a line that is a step too low, distances of 0 to 3 cover the results' rounding.
+        const auto on_line = [](const Expr& first, const Expr& rise, const Expr& step) {
+            return first + rise * step / cell_levels - 1;
+        };
+        const auto entry = [&](int step) { return cast<int>(table(cell * cell_levels + step, slot)); };
+        const Expr rise = clamp((entry(cell_levels - 1) - entry(0)) * cell_levels / (cell_levels - 1),
+                                rough + 1, INT16_MAX);
+        Expr distances = cast<uint32_t>(0), all_distances = cast<uint32_t>(0);
+        for (int step = 0; step < cell_levels; ++step) {
+            const Expr distance = reinterpret<uint32_t>(entry(step) - on_line(entry(0), rise, step));
+            distances = distances | distance << (2 * step);
+            all_distances = all_distances | distance;
+        }
+        const Expr line = reinterpret<uint32_t>(select(all_distances < 4, rise, rough) * 65536 + entry(0));
+        cells(cell, slot) = cast<uint64_t>(distances) << 32 | cast<uint64_t>(line);
+
+        const Var x("x"), y("y");
+        const Expr level = cast<int>(input(x, y)), channel = channel_of(x, channels, target);
+        const Expr word = cells(level / cell_levels, channel), step = level % cell_levels;
+        const Expr own_line = reinterpret<int>(cast<uint32_t>(word)), own_rise = own_line >> 16;
+        const Expr distance = cast<uint32_t>(word >> 32) >> cast<uint32_t>(2 * step) & 3;
+        const Expr is_rough = own_rise == rough;
+        result(x, y) =
+            select(is_rough, table(select(is_rough, level, 0), channel),
+                   cast<uint16_t>(on_line(own_line & 0xffff, own_rise, step) + cast<int>(distance)));
+    }
+
+    static constexpr int rough = INT16_MIN;
+};
+
+Block packed_lookup(const Func& input, const Func& table, const Expr& channels, const Target& target,
+                    const PointwiseTuning& tuning) {
+    const PackedLookup l(input, table, channels, target);
+    return {l.result, {l.cells}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
+                const Var block("block"), thread("thread");
+                schedule_pointwise_gpu(consumer, loads, tuning);
+                Func(l.cells).compute_root().gpu_tile(l.cell, block, thread, 64).gpu_blocks(l.slot);
+            }};
+}
+
 }  // namespace
 
-Block lookup(const Func& input, const Func& table, const Shape& shape, const Target& target) {
+Block lookup(const Func& input, const Func& table, const Shape& shape, const Target& target,
+             const PointwiseTuning& tuning) {
+    if (target.has_gpu_feature() && input.type().bits() == 16 && table.type() == UInt(16)) {
+        return packed_lookup(input, table, shape.channels, target, tuning);
+    }
     const Lookup l(input, table, shape, target);
     return {l.result, {l.entries}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
-                target.has_gpu_feature() ? schedule_lookup_gpu(l, consumer, loads)
+                target.has_gpu_feature() ? schedule_lookup_gpu(l, consumer, loads, tuning)
                                          : schedule_lookup_host(l, consumer, target);
             }};
 }
 
-Block transfer(const Func& input, const Curves& curves, const Expr& channels, const Target& target) {
+Block transfer(const Func& input, const Curves& curves, const Expr& channels, const Target& target,
+               const PointwiseTuning& tuning) {
     const Var x("x"), y("y");
     const Expr sample = input(x, y), last = max(curves.last(x), 0.0F);
     const Expr passes = curves.last(x) < 0 || is_nan_by_bits(sample);
@@ -93,7 +151,7 @@ Block transfer(const Func& input, const Curves& curves, const Expr& channels, co
 
     return {result, {position}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
                 if (target.has_gpu_feature()) {
-                    schedule_pointwise_gpu(consumer, loads);
+                    schedule_pointwise_gpu(consumer, loads, tuning);
                     return;
                 }
                 // Inline, the position would be worked out again, as a scalar, for each lane of each lookup.

@@ -10,7 +10,11 @@ using namespace Halide;
 class Transpose : public VariantGenerator<Transpose> {
 public:
     ImageInput input{"input"};
+    Input<int> skew{"skew"};
     ImageOutput output{"output"};
+    GeneratorParam<int> block_threads{"block_threads", TransposeTuning().block_threads};
+    GeneratorParam<int> tile_width{"tile_width", 0};
+    GeneratorParam<int> tile_rows{"tile_rows", 0};
 
     void configure() {
         input.declare(input_type, get_target(), fixed_channels.value() > 0 ? Access::words : Access::samples);
@@ -18,10 +22,17 @@ public:
     }
 
     void generate() {
-        const Block block = fixed_channels.value() > 0
-                                ? transpose(input.read(), fixed_channels, get_target(), {output.lead()})
-                                : transpose_any(input.read(), max(channel_count, 1), get_target());
-        block.schedule(output.write(block.result()));
+        if (fixed_channels.value() == 0) {
+            const Block block =
+                transpose_any(input.read(), max(channel_count, 1), get_target(), {block_threads});
+            block.schedule(output.write(block.result()));
+            return;
+        }
+        const bool skewed = on_gpu() && input_type.value().bytes() >= 4;
+        const Block block =
+            transpose(input.read(), fixed_channels, get_target(),
+                      {skewed ? Expr(skew) : output.lead(), {block_threads, tile_width, tile_rows}});
+        block.schedule(skewed ? output.write_skewed(block.result(), skew) : output.write(block.result()));
     }
 };
 

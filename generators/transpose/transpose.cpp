@@ -3,6 +3,7 @@
 #include "common/gpu_tiles.h"
 #include "common/pointwise.h"
 #include "common/samples.h"
+#include "common/tuning.h"
 
 namespace bromide::halide {
 
@@ -65,22 +66,42 @@ Block register_transpose(const Func& input) {
 struct TiledTranspose {
     Var i{"i"}, j{"j"}, tile_x{"tile_x"}, tile_y{"tile_y"};
     Func tile{"tile"}, result{"transposed"};
-    int lanes, side, row_samples, rows;
+    int channels, lanes, width, rows, threads, input_rows;
 
-    TiledTranspose(const Func& input, int channels, const Expr& lead)
-        : lanes(gpu_lanes(input.type())),
-          side(side_for(input.type().bytes() * channels)),
-          row_samples(side * channels),
-          // A lead can cut through a pixel, and then the tile touches one more.
-          rows(side + (lanes > 1 && channels > 1 ? 1 : 0)) {
+    TiledTranspose(const Func& input, int channels, const TransposeOptions& options)
+        : channels(channels),
+          lanes(gpu_lanes(input.type())),
+          threads(checked_choice("block_threads", options.gpu.block_threads, 32, most_block_threads)) {
+        const int pixel_bytes = input.type().bytes() * channels, most = threads * lanes / channels;
+        width = checked_choice("tile_width", chosen_or(options.gpu.tile_width, side_for(pixel_bytes)), 8,
+                               most, 8);
+        rows =
+            checked_choice("tile_rows", chosen_or(options.gpu.tile_rows, side_for(pixel_bytes)), 8, most, 8);
+        // A lead can cut through a pixel, and then the tile touches one more.
+        const Expr& lead = options.lead;
+        input_rows = width + (channels > 1 && !Internal::is_const_zero(lead) ? 1 : 0);
+        require_shared_bytes("tile_width and tile_rows", input_rows * stride() * input.type().bytes());
+
         const Var x("x"), y("y");
         const Expr lead_pixels = divide_up(lead, channels);
-        tile(i, j, tile_x, tile_y) = input(tile_y * row_samples + i, tile_x * side + j - lead_pixels);
+        tile(i, j, tile_x, tile_y) = input(tile_y * rows * channels + i, tile_x * width + j - lead_pixels);
 
-        const Expr within = cast<uint32_t>((x + lead) % row_samples + (lead_pixels * channels - lead));
-        result(x, y) = tile(y % side * channels + cast<int>(within % channels),
-                            unsafe_promise_clamped(cast<int>(within / channels), 0, rows - 1),
-                            (x + lead) / row_samples, y / side);
+        const Expr within = cast<uint32_t>((x + lead) % (width * channels) + (lead_pixels * channels - lead));
+        result(x, y) = tile(y % rows * channels + cast<int>(within % channels),
+                            unsafe_promise_clamped(cast<int>(within / channels), 0, input_rows - 1),
+                            (x + lead) / (width * channels), y / rows);
+    }
+
+    /// The tile's rows are an odd number of words apart, so that a column spreads over the banks.
+    int stride() const { return rows * channels + std::max(1, lanes / 2); }
+
+    /// How many lines of this many pixels a block moves at once.
+    int threads_down(int pixels, int lines) const {
+        int down = 1;
+        while (pixels * channels / lanes * down * 2 <= threads && down * 2 <= lines) {
+            down *= 2;
+        }
+        return down;
     }
 
     static int side_for(int pixel_bytes) {
@@ -89,39 +110,35 @@ struct TiledTranspose {
 };
 
 void schedule_gpu(TiledTranspose t, const Consumer& consumer) {
-    const int threads_across = t.row_samples / t.lanes;
-    int threads_down = 1;
-    while (threads_across * threads_down * 2 <= 256) {
-        threads_down *= 2;
-    }
-
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down"),
                     block = consumer.loop("block");
     const VarOrRVar thread_x = consumer.loop("thread_x"), thread_y = consumer.loop("thread_y");
-    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row"),
+                    thread = consumer.loop("thread");
     consumer.stage()
-        .split(consumer.x, across, thread_x, t.row_samples, TailStrategy::GuardWithIf)
+        .split(consumer.x, across, thread_x, t.width * t.channels, TailStrategy::GuardWithIf)
         .split(thread_x, thread_x, lane, t.lanes, TailStrategy::GuardWithIf)
-        .split(consumer.y, down, row, t.side, TailStrategy::GuardWithIf)
-        .split(row, row, thread_y, threads_down, TailStrategy::GuardWithIf)
+        .split(consumer.y, down, row, t.rows, TailStrategy::GuardWithIf)
+        .split(row, row, thread_y, t.threads_down(t.width, t.rows), TailStrategy::GuardWithIf)
         .reorder({row, lane, thread_x, thread_y, across, down})
+        .fuse(thread_x, thread_y, thread)
         .fuse(across, down, block)
         .gpu_blocks(block)
-        .gpu_threads(thread_x, thread_y)
+        .gpu_threads(thread)
         .unroll(row)
         .never_partition_all();
-    stores_words(consumer) ? consumer.stage().vectorize(lane) : consumer.stage().unroll(lane);
+    stores_words(consumer) && t.lanes > 1 ? consumer.stage().vectorize(lane) : consumer.stage().unroll(lane);
 
-    // Rows are an odd number of words apart, so that a column spreads over the banks.
-    const Var column("column"), part("part"), turn("turn"), line("line");
+    const Var column("column"), part("part"), turn("turn"), line("line"), own_thread("own_thread");
     in_shared_memory(t.tile, consumer.at(block))
-        .bound(t.i, 0, t.row_samples)
-        .bound(t.j, 0, t.rows)
-        .bound_storage(t.i, t.row_samples + std::max(1, t.lanes / 2))
+        .bound(t.i, 0, t.rows * t.channels)
+        .bound(t.j, 0, t.input_rows)
+        .bound_storage(t.i, t.stride())
         .split(t.i, column, part, t.lanes)
-        .split(t.j, turn, line, threads_down, TailStrategy::GuardWithIf)
+        .split(t.j, turn, line, t.threads_down(t.rows, t.width), TailStrategy::GuardWithIf)
         .reorder(part, turn, column, line)
-        .gpu_threads(column, line)
+        .fuse(column, line, own_thread)
+        .gpu_threads(own_thread)
         .unroll(turn)
         .never_partition_all();
     if (t.lanes > 1) {
@@ -134,7 +151,7 @@ void schedule_gpu(TiledTranspose t, const Consumer& consumer) {
 
 Block transpose(const Func& input, int channels, const Target& target, const TransposeOptions& options) {
     if (target.has_gpu_feature()) {
-        const TiledTranspose t(input, channels, options.lead);
+        const TiledTranspose t(input, channels, options);
         return {t.result, {t.tile}, [=](const Consumer& consumer, const std::vector<Func>&) {
                     schedule_gpu(t, consumer);
                 }};
@@ -147,10 +164,11 @@ Block transpose(const Func& input, int channels, const Target& target, const Tra
             }};
 }
 
-Block transpose_any(const Func& input, const Expr& channels, const Target& target) {
+Block transpose_any(const Func& input, const Expr& channels, const Target& target,
+                    const PointwiseTuning& tuning) {
     return {transposed(input, channels), {}, [=](const Consumer& consumer, const std::vector<Func>&) {
                 if (target.has_gpu_feature()) {
-                    schedule_pointwise_gpu(consumer, {});
+                    schedule_pointwise_gpu(consumer, {}, tuning);
                 } else {
                     schedule_gather(consumer, 1);
                 }

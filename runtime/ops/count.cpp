@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "checks.h"
 #include "ops/phases.h"
@@ -95,17 +94,14 @@ std::vector<Range> Subject::finite_ranges() const {
     return ranges;
 }
 
-/// Rows of minima, maxima, and bins per 2 units: the pipeline halves samples so that no range overflows.
+/// Rows of minima, maxima, and bins per 2 units.
 Image<float> range_table(const std::vector<Range>& ranges, int bins, const Device& device) {
     Image<float> table(phase_count, 3);
     const int channels = static_cast<int>(ranges.size());
     for (int c = 0; c < channels; ++c) {
-        const double half_span = (static_cast<double>(ranges[c].max) - ranges[c].min) / 2;
-        const double scale =
-            half_span > 0 ? std::min<double>(bins / half_span, std::numeric_limits<float>::max()) : 0;
         set_channel_value(table, 0, c, channels, ranges[c].min);
         set_channel_value(table, 1, c, channels, ranges[c].max);
-        set_channel_value(table, 2, c, channels, static_cast<float>(scale));
+        set_channel_value(table, 2, c, channels, entries_per_2_units(bins, ranges[c].min, ranges[c].max));
     }
     return table.to(device);
 }

@@ -1,6 +1,7 @@
 #include <bromide/table.h>
 
 #include "checks.h"
+#include "ops/sectors.h"
 #include "pipeline_call.h"
 #include "pipelines/summed_area_table.h"
 
@@ -20,7 +21,9 @@ void table(const RawView& image, SampleType type, bool of_squares, const RawView
     PipelineCall({op, input, without_sign(sum_type), image.channels, of_squares ? "squares" : "plain"},
                  image.device)
         .input(image)
+        .input(image)
         .scalar(host_threads())
+        .scalar(sector_skew(out))
         .output(out)
         .run();
 }

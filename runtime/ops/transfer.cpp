@@ -67,12 +67,10 @@ Image<float> float_table(const std::vector<TransferFunction>& curves, int channe
         });
         *end = *(end - 1);
         const double last = static_cast<double>(curve.values.size() - 1);
-        const double half_span = (static_cast<double>(curve.source_max) - curve.source_min) / 2;
-        const double scale =
-            half_span > 0 ? std::min<double>(last / half_span, std::numeric_limits<float>::max()) : 0;
         detail::set_channel_value(table, max_channels, c, channels, static_cast<float>(last));
         detail::set_channel_value(table, max_channels + 1, c, channels, curve.source_min);
-        detail::set_channel_value(table, max_channels + 2, c, channels, static_cast<float>(scale));
+        detail::set_channel_value(table, max_channels + 2, c, channels,
+                                  detail::entries_per_2_units(last, curve.source_min, curve.source_max));
     }
     return table;
 }

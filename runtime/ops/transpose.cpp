@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks.h"
+#include "ops/sectors.h"
 #include "pieces.h"
 #include "pipeline_call.h"
 #include "pipelines/transpose.h"
@@ -44,6 +45,7 @@ void transpose(const RawView& image, const RawView& out) {
             if (find_variant(key, backend) != nullptr || (part.bytes == 1 && mode == "gather")) {
                 PipelineCall(key, image.device)
                     .input(in_parts(image, part.bytes))
+                    .scalar(sector_skew(in_parts(out, part.bytes)))
                     .output(in_parts(out, part.bytes))
                     .run();
                 return;

@@ -15,18 +15,7 @@ std::string Case::name() const {
            std::to_string(size.channels) + (size.as_region ? " region" : "");
 }
 
-namespace {
-
-struct Options {
-    std::string device = "auto";
-    std::string only;
-    int threads = 0;
-    bool json = false;
-    bool quick = false;
-};
-
-Sizes sizes_for(const Device& device, bool quick) {
-    const int shrink = quick ? 16 : 1;
+Sizes sizes_for(const Device& device, int shrink) {
     const Size photo{6000 / shrink, 4000 / shrink, 3};
     const Size aligned =
         device.info().is_gpu ? Size{8192 / shrink, 8192 / shrink} : Size{photo.width, photo.height};
@@ -34,8 +23,6 @@ Sizes sizes_for(const Device& device, bool quick) {
             photo,   {1920 / shrink, 1080 / shrink, 3},       {photo.width * 10 / 3, photo.height * 3}};
 }
 
-/// Seconds per call of each contender: the median of 7 batches, each ended by a sync. The contenders take
-/// turns, so that a change in the machine's speed reaches them all.
 std::vector<double> time_calls(const std::vector<std::function<void()>>& contenders, const Device& device) {
     constexpr int batches = 7;
     const int calls = device.info().is_gpu ? 20 : 3;
@@ -60,6 +47,16 @@ std::vector<double> time_calls(const std::vector<std::function<void()>>& contend
     }
     return medians;
 }
+
+namespace {
+
+struct Options {
+    std::string device = "auto";
+    std::string only;
+    int threads = 0;
+    bool json = false;
+    bool quick = false;
+};
 
 double measure_copy_rate(const Size& size, const Device& device) {
     const Operand<uint64_t> from(noise<uint64_t>(size), false, device), to(size, device);
@@ -110,7 +107,7 @@ std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
 void run(const Options& options) {
     set_host_threads(options.threads);
     const Device device = Device::open(options.device);
-    const Sizes sizes = sizes_for(device, options.quick);
+    const Sizes sizes = sizes_for(device, options.quick ? 16 : 1);
     const std::vector<Case> cases = chosen_cases(sizes, options.only);
     const PeerPlugins plugins;
 

@@ -57,6 +57,13 @@ struct Sizes {
     Size tenfold;  ///< One channel, with ten times the photo's pixels.
 };
 
+/// The sizes for a device, with each side divided by `shrink`.
+Sizes sizes_for(const Device& device, int shrink);
+
+/// Seconds per call of each contender: the median of 7 batches, each ended by a sync. The contenders take
+/// turns, so that a change in the machine's speed reaches them all.
+std::vector<double> time_calls(const std::vector<std::function<void()>>& contenders, const Device& device);
+
 void add_blur_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_photo_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_primitive_cases(const Sizes& sizes, std::vector<Case>& cases);

@@ -20,6 +20,16 @@ struct Shape {
     Halide::Expr row_samples() const { return width * channels; }
 };
 
+// A Tuning holds the choices of a GPU schedule. They change its speed, never its meaning, and one that is out
+// of range raises Halide::CompileError. The defaults need at most 256 threads and 32 KiB on OpenCL.
+
+/// For ops that work sample by sample.
+struct PointwiseTuning {
+    int block_threads = 256;
+    int thread_rows =
+        8;  ///< A thread has this many loads in flight, and shares its index arithmetic among them.
+};
+
 /// The stage that a block is fused into. It reads the block's result at its own (x, y), and starts at (0, 0).
 struct Consumer {
     /// A Func's pure stage, over its first two variables.

@@ -13,6 +13,16 @@ enum class RowLength {
     longest,  ///< Any length. A single row fills the machine.
 };
 
+/// 0 takes the default for the kind of scan.
+struct ScanTuning {
+    int block_threads =
+        0;  ///< Along x, and unless rows are `narrow`, a multiple of every possible channel count.
+
+    /// Pixels that a thread sums in turn; for `narrow` rows, how many rows it takes. Along x, an odd count
+    /// spreads the threads' runs over the banks.
+    int run = 0;
+};
+
 struct ScanOptions {
     /// When true, a sample is left out of its own sum. May be a run-time value.
     Halide::Expr exclusive = Halide::cast<bool>(0);
@@ -23,6 +33,8 @@ struct ScanOptions {
 
     /// On the host, with `stored_in_full`: how many pieces a `longest` row of integers is cut into.
     Halide::Expr threads = 8;
+
+    ScanTuning gpu = {};
 };
 
 // Running sums of each line and channel, in the input's type. Use unsigned integers, since Halide leaves

@@ -7,7 +7,7 @@ namespace bromide::halide {
 /// result(x, y) = table(input(x, y), channel), for uint8 or uint16 input. The table has an entry for
 /// every level, and is read for all of channels 0 to 3.
 Block lookup(const Halide::Func& input, const Halide::Func& table, const Shape& shape,
-             const Halide::Target& target);
+             const Halide::Target& target, const PointwiseTuning& tuning = {});
 
 /// Curves for float samples. Each Func but `values` takes the sample's x.
 struct Curves {
@@ -20,6 +20,6 @@ struct Curves {
 
 /// Interpolates each float sample in its channel's curve. NaN stays NaN.
 Block transfer(const Halide::Func& input, const Curves& curves, const Halide::Expr& channels,
-               const Halide::Target& target);
+               const Halide::Target& target, const PointwiseTuning& tuning = {});
 
 }  // namespace bromide::halide

@@ -4,9 +4,19 @@
 
 namespace bromide::halide {
 
+struct TransposeTuning {
+    int block_threads = 256;  ///< At most.
+
+    // A tile of the result, in pixels. 0 takes the default for the pixel's size.
+    int tile_width = 0;
+    int tile_rows = 0;
+};
+
 struct TransposeOptions {
     /// On a GPU, the consumer's x is the result's plus this, which is less than 8.
     Halide::Expr lead = 0;
+
+    TransposeTuning gpu = {};
 };
 
 /// Swaps the pixels' x and y. A GPU reads whole tiles, so there the input needs a boundary condition.
@@ -15,6 +25,7 @@ Block transpose(const Halide::Func& input, int channels, const Halide::Target& t
                 const TransposeOptions& options = {});
 
 /// The same for any run-time channel count, and slower. The input is read only where the result needs it.
-Block transpose_any(const Halide::Func& input, const Halide::Expr& channels, const Halide::Target& target);
+Block transpose_any(const Halide::Func& input, const Halide::Expr& channels, const Halide::Target& target,
+                    const PointwiseTuning& tuning = {});
 
 }  // namespace bromide::halide

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bromide/halide/block.h>
+
+#include "common/samples.h"
+
+// A schedule's choices come from profiles, which people edit, so each is checked by name.
+
+namespace bromide::halide {
+
+/// The most that a GPU block can have. A device may allow less.
+constexpr int most_block_threads = 1024;
+constexpr int most_shared_bytes = 48 * 1024;
+
+inline int checked_choice(const char* name, int value, int least, int most, int step = 1) {
+    _halide_user_assert(value >= least && value <= most)
+        << name << " must be " << least << " to " << most << ", not " << value;
+    _halide_user_assert(value % step == 0) << name << " must be a multiple of " << step << ", not " << value;
+    return value;
+}
+
+inline int chosen_or(int choice, int fallback) {
+    return choice != 0 ? choice : fallback;
+}
+
+inline bool is_fixed(const Halide::Expr& channels) {
+    return channels.as<Halide::Internal::IntImm>() != nullptr;
+}
+
+/// The fewest samples that are whole pixels, whatever value `channels` takes.
+inline int period_of(const Halide::Expr& channels) {
+    return is_fixed(channels) ? static_cast<int>(channels.as<Halide::Internal::IntImm>()->value)
+                              : channel_period;
+}
+
+inline void require_shared_bytes(const char* choices, int bytes) {
+    _halide_user_assert(bytes <= most_shared_bytes)
+        << choices << " need " << bytes << " bytes of shared memory, and the most is " << most_shared_bytes;
+}
+
+/// A generator's parameters for schedule_pointwise_gpu.
+struct PointwiseParams {
+    explicit PointwiseParams(const PointwiseTuning& defaults = {})
+        : block_threads("block_threads", defaults.block_threads),
+          thread_rows("thread_rows", defaults.thread_rows) {}
+
+    Halide::GeneratorParam<int> block_threads;
+    Halide::GeneratorParam<int> thread_rows;
+
+    PointwiseTuning value() const { return {block_threads, thread_rows}; }
+};
+
+}  // namespace bromide::halide
