@@ -144,6 +144,8 @@ Block gpu_table(const Func& input, const Shape& shape, Type sum_type, const Tabl
     return {pass.result, stages, [=](const Consumer& consumer, const std::vector<Func>&) mutable {
                 edges.schedule(t);
                 above.schedule();
+                // Two blocks that write to one memory sector slow each other down.
+                above.before.align_storage(above.a, 16);
                 left.schedule();
                 pass.schedule(t, consumer);
             }};
