@@ -50,7 +50,7 @@ bool take_start_tag(std::string_view& text, Names unwanted, std::string& kept) {
     return false;
 }
 
-/// A property is an attribute or an element. Gives nothing unless the text is XML with balanced tags.
+/// A property is an attribute or an element. Gives nothing unless XML with balanced tags is left.
 std::optional<std::string> without(std::string_view text, Names unwanted) {
     std::string kept, discarded;
     int depth = 0;
@@ -67,7 +67,7 @@ std::optional<std::string> without(std::string_view text, Names unwanted) {
             const int opened = out[out.size() - 2] == '/' ? 0 : 1;
             depth += opened;
             unwanted_depth += is_unwanted ? opened : 0;
-            has_element = true;
+            has_element = has_element || !is_unwanted;
             continue;
         }
         const std::size_t end = text[0] != '<'                   ? std::min(text.find('<'), text.size())

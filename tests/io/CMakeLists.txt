@@ -9,6 +9,7 @@ bromide_warnings(io_fixtures)
 
 bromide_add_test(io_files_test conversion_test.cpp cube_test.cpp metadata_test.cpp pixels_test.cpp LIBRARIES io_fixtures)
 bromide_add_test(io_interruption_test interruption_test.cpp LIBRARIES io_fixtures)
+target_link_options(io_interruption_test PRIVATE LINKER:--wrap=open)
 bromide_add_test(cube_ffmpeg_test cube_ffmpeg_test.cpp LIBRARIES io_fixtures)
 bromide_add_test(preview_test preview_test.cpp ${PROJECT_SOURCE_DIR}/apps/transfer/preview.cpp
     LIBRARIES io_fixtures bromide_app_drawing)

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 
 #include "fixtures.h"
@@ -17,6 +18,7 @@ using namespace bromide::test;
 namespace {
 
 volatile std::sig_atomic_t fatal_signal = 0;
+bool plain_file_system = false;
 
 /// Runs `work` in a child, which gets `signal` once it has written 50 kB of a file. Returns what ended it.
 template <class Work>
@@ -42,11 +44,22 @@ bool has_nameless_files(const ScratchFolder& folder) {
 
 }  // namespace
 
-TEST_CASE("a signal in the middle of a save leaves the folder as it was") {
+/// The linker sends Bromide's calls of `open` here, to stand in for a file system such as NFS.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" int __wrap_open(const char* path, int flags, mode_t mode) {
+    if (plain_file_system && (flags & O_TMPFILE) == O_TMPFILE) {
+        errno = EOPNOTSUPP;
+        return -1;
+    }
+    return openat(AT_FDCWD, path, flags, mode);
+}
+
+TEST_CASE("a signal in the middle of a save leaves no part of a file, and a second try works") {
     const int signal = GENERATE(SIGINT, SIGTERM, SIGKILL);
     const std::string name = GENERATE("a.png", "a.jpg", "a.cube");
     const bool replacing = GENERATE(false, true);
-    CAPTURE(signal, name, replacing);
+    plain_file_system = GENERATE(false, true);
+    CAPTURE(signal, name, replacing, plain_file_system);
     const ScratchFolder folder;
     const Path path = folder.file(name);
     if (replacing) {
@@ -57,7 +70,10 @@ TEST_CASE("a signal in the middle of a save leaves the folder as it was") {
     REQUIRE(die_while_writing(
                 signal, [&] { name == "a.cube" ? save_cube(Look(), path) : save(pixels, path); }) == signal);
     CHECK((replacing ? read_file(path) == bytes_of("earlier") : !std::filesystem::exists(path)));
-    if (has_nameless_files(folder)) {
-        CHECK(folder.file_names().size() == (replacing ? 1 : 0));
-    }
+    const std::size_t litter = has_nameless_files(folder) ? 0 : 1;
+    CHECK(folder.file_names().size() == (replacing ? 1 : 0) + litter);
+
+    CHECK((name == "a.cube" ? save_cube(Look(), path, {2}) : save(smooth_image(8, 8, 3), path)).empty());
+    CHECK(read_file(path).size() > 50);
+    CHECK(folder.file_names().size() == 1 + litter);
 }

@@ -163,6 +163,9 @@ TEST_CASE_METHOD(Resaving, "XMP that is damaged, or too large for the format, is
         CHECK(resave(photo, "a.png").metadata.xmp.empty());
         CHECK(warns_only_of(warnings, "XMP is damaged"));
     }
+    photo.metadata.xmp = "<?xpacket?><xmp:Thumbnails/>";
+    CHECK(resave(photo, "a.png").metadata.xmp.empty());
+
     photo.metadata.xmp = xmp_packet();
     photo.metadata.xmp.resize(65504, ' ');
     CHECK(resave(photo, "a.jpg").metadata.xmp.size() == 65504);
