@@ -4,3 +4,12 @@
 #   bromide_compact(<generator> [TYPES ...] [CHANNELS ...] [MODES ...] PARAMETERS <name=value>...)
 #
 # The lists choose among the rows of variants.cmake, and one that is left out allows all.
+
+foreach(op add fill finite_range luma transfer visibility_mask)
+    bromide_compact(${op} PARAMETERS block_threads=64)
+endforeach()
+bromide_compact(histogram PARAMETERS block_threads=64 shared_cells=4096)
+bromide_compact(transpose PARAMETERS block_threads=64 tile_width=16 tile_rows=16)
+bromide_compact(scan MODES y narrow PARAMETERS block_threads=64)
+bromide_compact(scan MODES tiny small medium longest PARAMETERS block_threads=60)
+bromide_compact(summed_area_table PARAMETERS tile_width=48 carry_lines=8 carry_parts=8)

@@ -209,7 +209,7 @@ endfunction()
 # Their objects are then in the global properties bromide_objects and bromide_runtime_object.
 function(bromide_expand_variants)
     include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/variants.cmake)
-    include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/candidates.cmake OPTIONAL)
+    include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/candidates.cmake)
     set(compact_forms "")
     include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compact.cmake)
     list(JOIN compact_forms ",\n" compact_forms)

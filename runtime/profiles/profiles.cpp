@@ -9,7 +9,6 @@ namespace bromide::detail {
 
 namespace {
 
-constexpr Needs default_needs{256, 32768};
 constexpr Needs compact_needs{64, 16384};
 constexpr std::string_view compact = "compact";
 

@@ -16,6 +16,8 @@ struct Needs {
     bool met_by(const DeviceInfo& device) const;
 };
 
+constexpr Needs default_needs{256, 32768};
+
 /// One profile file, as cmake/read_profiles.cmake describes it.
 struct Profile {
     std::string_view name;

@@ -1,3 +1,5 @@
+#include <bromide/profile.h>
+
 #include <cstdlib>
 #include <regex>
 
@@ -7,54 +9,92 @@
 using namespace bromide;
 using namespace bromide::test;
 
+// BROMIDE_TEST_VARIANTS, a regular expression, narrows the walks to the forms whose names it matches.
+// BROMIDE_TEST_STEP=N takes every Nth trial, for slow tools.
+
 namespace {
 
-/// Whether the test device can be given this form: by default, or by a profile that it has room for.
-bool may_be_chosen(const detail::Variant& form) {
-    if (form.backend != device().backend()) {
-        return false;
+/// Gives the test device a profile, and no more room than the profile says it needs. A launch that takes more
+/// then fails, as it would on the smallest device that can get this profile.
+class ProfileInUse {
+public:
+    ProfileInUse(std::string_view name, const detail::Needs& needs) {
+        use_profile(device(), name);
+        if (info_.backend == Backend::opencl) {
+            info_.max_work_group_size = static_cast<int>(needs.work_group_size);
+            info_.shared_memory_bytes = needs.shared_memory_bytes;
+        }
     }
-    const std::vector<detail::Profile>& profiles = detail::compiled_profiles();
-    return form.parameters.empty() ||
-           std::any_of(profiles.begin(), profiles.end(), [&](const detail::Profile& profile) {
-               return profile.needs.met_by(device().info()) &&
-                      std::count(profile.forms.begin(), profile.forms.end(), form.name) > 0;
-           });
+    ProfileInUse(const ProfileInUse&) = delete;
+    ProfileInUse& operator=(const ProfileInUse&) = delete;
+
+    ~ProfileInUse() {
+        info_ = real_;
+        use_profile(device(), earlier_.reason == ProfileReason::named ? earlier_.name : "auto");
+    }
+
+private:
+    DeviceInfo& info_ = const_cast<DeviceInfo&>(device().info());
+    DeviceInfo real_ = info_;
+    ProfileChoice earlier_ = profile_of(info_);
+};
+
+bool is_wanted(const detail::Variant& form) {
+    static const char* const only = std::getenv("BROMIDE_TEST_VARIANTS");
+    static const std::regex wanted(only != nullptr ? only : "");
+    return form.backend == device().backend() && std::regex_search(std::string(form.name), wanted);
+}
+
+void check_form(const detail::Variant& form, int least_step) {
+    const char* const chosen_step = std::getenv("BROMIDE_TEST_STEP");
+    const int step = std::max(least_step, chosen_step != nullptr ? std::stoi(chosen_step) : 1);
+    const VariantCheck* checker = find_variant_check(form.key.op);
+    REQUIRE(checker != nullptr);
+    int channel_counts_served = 0;
+    for (int channels = checker->least_channels; channels <= 4; ++channels) {
+        detail::VariantKey key = form.key;
+        key.channels = channels;
+        if (find_variant(key, form.backend) == nullptr || select_variant(key, device()).name != form.name) {
+            continue;
+        }
+        ++channel_counts_served;
+        const std::vector<Trial> all = trials(channels);
+        for (std::size_t i = 0; i < all.size(); i += step) {
+            const Trial& trial = all[i];
+            CAPTURE(trial);
+            checker->check(key, trial);
+        }
+    }
+    CHECK(channel_counts_served > 0);
 }
 
 }  // namespace
 
-// BROMIDE_TEST_VARIANTS, a regular expression, narrows the walk to the variants whose names it matches.
-// BROMIDE_TEST_STEP=N takes every Nth trial, for slow tools.
 TEST_CASE("every variant agrees with plain loops", "[variants]") {
-    const char* only = std::getenv("BROMIDE_TEST_VARIANTS");
-    const char* step = std::getenv("BROMIDE_TEST_STEP");
-    const std::regex wanted(only != nullptr ? only : "");
-    for (const detail::Variant& variant : detail::all_variants()) {
-        if (!may_be_chosen(variant) || !std::regex_search(std::string(variant.name), wanted)) {
-            continue;
+    for (const detail::Variant& form : detail::all_variants()) {
+        if (form.parameters.empty() && is_wanted(form)) {
+            DYNAMIC_SECTION(form.name) {
+                const ProfileInUse defaults("default", detail::default_needs);
+                check_form(form, 1);
+            }
         }
-        DYNAMIC_SECTION(variant.name) {
-            const VariantCheck* checker = find_variant_check(variant.key.op);
-            REQUIRE(checker != nullptr);
-            const detail::FormOverride this_form(variant);
-            int channel_counts_served = 0;
-            for (int channels = checker->least_channels; channels <= 4; ++channels) {
-                detail::VariantKey key = variant.key;
-                key.channels = channels;
-                const detail::Variant* chosen = detail::find_variant(key, variant.backend);
-                if (chosen == nullptr || !same_variant(*chosen, variant)) {
-                    continue;
-                }
-                ++channel_counts_served;
-                const std::vector<Trial> all = trials(channels);
-                for (std::size_t i = 0; i < all.size(); i += step != nullptr ? std::stoi(step) : 1) {
-                    const Trial& trial = all[i];
-                    CAPTURE(trial);
-                    checker->check(key, trial);
+    }
+}
+
+TEST_CASE("every profile's forms agree with plain loops", "[variants][profiles]") {
+    // A CPU that plays a GPU is slow.
+    const int least_step = device().info().is_gpu ? 1 : 7;
+    const std::vector<detail::Variant> forms = detail::all_variants();
+    for (const detail::Profile& profile : detail::compiled_profiles()) {
+        for (const detail::Variant& form : forms) {
+            const bool is_its = std::count(profile.forms.begin(), profile.forms.end(), form.name) > 0;
+            if (is_its && !form.parameters.empty() && is_wanted(form) &&
+                profile.needs.met_by(device().info())) {
+                DYNAMIC_SECTION(profile.name << ": " << form.name) {
+                    const ProfileInUse in_use(profile.name, profile.needs);
+                    check_form(form, least_step);
                 }
             }
-            CHECK(channel_counts_served > 0);
         }
     }
 }
