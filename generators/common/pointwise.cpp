@@ -28,28 +28,40 @@ LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Fun
                                  const PointwiseTuning& tuning) {
     const int threads = checked_choice("block_threads", tuning.block_threads, 32, most_block_threads, 32);
     const int rows = checked_choice("thread_rows", tuning.thread_rows, 1, 32);
-    const int lanes = stores_words(consumer) ? gpu_lanes(consumer.func.type()) : 1;
+    const int widest = stores_words(consumer) ? gpu_lanes(consumer.func.type()) : 1;
+    const int samples =
+        checked_choice("thread_samples", chosen_or(tuning.thread_samples, widest), 1, 4 * widest);
+    _halide_user_assert((samples & (samples - 1)) == 0)
+        << "thread_samples must be a power of two, not " << samples;
+    const int lanes = std::min(samples, widest), vectors = samples / lanes;
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
-    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row"),
+                    vector = consumer.loop("vector");
 
     // One block index, because CUDA limits the second to 65535.
     Stage stage = consumer.stage();
-    stage.split(consumer.x, across, thread, threads * lanes, TailStrategy::GuardWithIf)
+    stage.split(consumer.x, across, thread, threads * samples, TailStrategy::GuardWithIf)
         .split(thread, thread, lane, lanes, TailStrategy::GuardWithIf)
+        .split(thread, thread, vector, vectors, TailStrategy::GuardWithIf)
         .split(consumer.y, down, row, rows, TailStrategy::GuardWithIf)
-        .reorder({row, lane, thread, across, down})
+        .reorder({row, lane, vector, thread, across, down})
         .fuse(across, down, block)
         .gpu_blocks(block)
         .gpu_threads(thread)
         .unroll(row)
+        .unroll(vector)
         .vectorize(lane)
         .never_partition_all();
 
     // A load cannot move above the guard of an earlier row's store, so left inline they would queue up.
     for (Func load : loads) {
         const Var x = load.args().at(0), y = load.args().at(1);
-        load.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
+        load.compute_at(consumer.at(thread))
+            .bound_extent(x, vectors)
+            .bound_extent(y, rows)
+            .unroll(x)
+            .unroll(y);
     }
     return consumer.at(block);
 }

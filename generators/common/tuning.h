@@ -46,8 +46,9 @@ struct PointwiseParams {
 
     Halide::GeneratorParam<int> block_threads;
     Halide::GeneratorParam<int> thread_rows;
+    Halide::GeneratorParam<int> thread_samples{"thread_samples", 0};
 
-    PointwiseTuning value() const { return {block_threads, thread_rows}; }
+    PointwiseTuning value() const { return {block_threads, thread_rows, thread_samples}; }
 };
 
 }  // namespace bromide::halide

@@ -26,8 +26,13 @@ struct Shape {
 /// For ops that work sample by sample.
 struct PointwiseTuning {
     int block_threads = 256;
-    int thread_rows =
-        8;  ///< A thread has this many loads in flight, and shares its index arithmetic among them.
+
+    /// A thread loads from this many rows at once, and shares its index arithmetic among them.
+    int thread_rows = 8;
+
+    /// Neighbouring samples that a thread takes from each row: a power of two. Bromide's own ops store 8- and
+    /// 16-bit samples as vectors of up to 8 bytes. 0 takes one such vector, or else one sample.
+    int thread_samples = 0;
 };
 
 /// The stage that a block is fused into. It reads the block's result at its own (x, y), and starts at (0, 0).
