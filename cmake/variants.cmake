@@ -32,11 +32,13 @@ set(sums uint32 uint64 float32 float64)
 bromide_variants(scan TYPES ${sums} MODES y small medium longest)
 bromide_variants(scan TYPES ${sums} MODES narrow tiny BACKENDS cuda opencl)
 bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
+bromide_variants(scan TYPES float64 CHANNELS 1 MODES medium longest BACKENDS host)
 
 bromide_variants(summed_area_table MODES plain squares TYPES
     uint8:uint32 uint8:uint64 uint16:uint64 uint32:uint32 uint32:uint64 int32:uint64 float32:float32 float32:float64)
 bromide_variants(summed_area_table TYPES uint8:uint32 uint8:uint64 float32:float32 CHANNELS 1 3 BACKENDS cuda opencl)
 bromide_variants(summed_area_table TYPES uint8:uint32 CHANNELS 4 BACKENDS cuda opencl)
+bromide_variants(summed_area_table TYPES uint8:uint32 CHANNELS 1 BACKENDS host)
 
 # Smoothing works on planes of floats, so only the way in and the way out depend on the type.
 bromide_variants(split_plane TYPES uint8:float32 uint16:float32 float32)

@@ -61,9 +61,10 @@ struct Patches {
                      bins(lane, row, round, thread, share));
         channel = channel_of(x + channel_period, shape.channels, target);
 
-        // As sign bits, the two tests cost a sample one instruction between them.
-        const auto sign_of = [](const Expr& value) { return reinterpret<uint32_t>(value) >> 31; };
-        weight = sign_of((x - shape.row_samples()) & ~x) & sign_of(y - shape.height) &
+        // In this form a compiler keeps the tests of x and y apart, and a sample pays one instruction for
+        // both.
+        const Expr in_row = reinterpret<uint32_t>((x - shape.row_samples()) & ~x) >> 31;
+        weight = min(in_row, cast<uint32_t>(max(shape.height - y, 0))) &
                  cast<uint32_t>(problem.counted(x, safe_y));
     }
 

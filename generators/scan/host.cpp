@@ -16,6 +16,11 @@ constexpr int stripe = 24;
 
 constexpr int segments_per_task = 64;
 
+constexpr int short_row = 24;
+
+/// Float sums must not depend on the number of threads.
+constexpr int float_pieces = 16;
+
 /// starts(channel, segment, y) is the sum of the row's earlier segments, for the first `count` of them.
 struct SegmentStarts {
     Var i{"i"}, channel{"channel"}, segment{"segment"}, y{"y"};
@@ -123,13 +128,18 @@ Block self_carrying_scan(const Func& values, const Shape& shape, bool in_pieces,
                 const RVar step("step"), lane("lane");
                 const Var task("task"), row("row");
                 Stage stage = result.compute_root().update();
-                stage.split(walk.x, step, lane, channel_period).unroll(lane);
                 if (in_pieces) {
                     before.schedule();
                     stage.allow_race_conditions().parallel(walk.y);
                 } else {
                     stage.split(y, task, row, rows_per_task(shape), TailStrategy::GuardWithIf).parallel(task);
+                    // Setting up a loop for each short row would cost more than the row, so go down a few.
+                    const Var group("group");
+                    stage.specialize(samples <= short_row)
+                        .split(row, group, row, 64, TailStrategy::GuardWithIf)
+                        .reorder(row, walk.x, walk.y, group);
                 }
+                stage.split(walk.x, step, lane, channel_period).unroll(lane);
             }};
 }
 
@@ -137,9 +147,10 @@ Block self_carrying_scan(const Func& values, const Shape& shape, bool in_pieces,
 
 Block host_scan_x(const Func& values, const Shape& shape, const Target& target, RowLength length,
                   const ScanOptions& options) {
-    const bool stays_accurate = !values.type().is_float() || length < RowLength::medium;
+    const bool stays_accurate = values.type() == carry_type(values.type()) || length < RowLength::medium;
     return options.stored_in_full && stays_accurate
-               ? self_carrying_scan(values, shape, length == RowLength::longest, options.threads)
+               ? self_carrying_scan(values, shape, length == RowLength::longest,
+                                    values.type().is_float() ? float_pieces : options.threads)
                : segment_scan(values, shape, target, length);
 }
 

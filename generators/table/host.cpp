@@ -1,5 +1,6 @@
 #include "common/running_sums.h"
 #include "common/samples.h"
+#include "common/tuning.h"
 #include "table/forms.h"
 
 namespace bromide::halide {
@@ -138,6 +139,10 @@ Block self_carrying_table(const Shifted& values, const Shape& shape, Type sum_ty
                     .split(walk.x, step, lane, reach)
                     .vectorize(lane)
                     .parallel(walk.z);
+                if (is_fixed(shape.channels)) {
+                    // A vector then reaches the next in a register, not through memory.
+                    table.update(1).unroll(step, 4);
+                }
                 first.schedule(LoopLevel(table, starts.x), target);
                 windows.schedule(LoopLevel(table, walk.y), target);
             }};
