@@ -55,6 +55,7 @@ set_target_properties(plugin_tests PROPERTIES BUILD_RPATH $ORIGIN)
 find_package(OpenCL REQUIRED)
 bromide_test_executable(opencl_tests opencl_test.cpp LIBRARIES OpenCL::OpenCL)
 bromide_test_on(adoption DEVICES opencl COMMAND opencl_tests)
+bromide_test_on(platforms DEVICES opencl COMMAND opencl_tests [platforms])
 # Two devices, and so a context of two.
 set_property(TEST adoption:opencl APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=basic pthread")
 
@@ -92,3 +93,5 @@ foreach(first own_halide bromide)
     target_link_libraries(two_runtimes_${first}_first PRIVATE ${first} bromide_test_support own_halide)
     bromide_test_on(two_runtimes:${first}_first DEVICES host ${gpus} COMMAND two_runtimes_${first}_first)
 endforeach()
+
+include(sanitizers.cmake)

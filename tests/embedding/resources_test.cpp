@@ -64,7 +64,7 @@ TEST_CASE("a full GPU is an error for Images and for scratch, and works again af
     std::vector<Image<uint8_t>> ballast;
     for (int rows : {1 << 16, 1 << 10, 1 << 4}) {
         check_error(ErrorCode::out_of_memory, "has no room", [&] {
-            while (true) {
+            while (device.counters().bytes_held <= device.info().memory_bytes) {
                 ballast.emplace_back(1 << 14, rows, 1, device, uninitialized);
             }
         });

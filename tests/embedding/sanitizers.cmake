@@ -1,0 +1,93 @@
+# Copies of the libraries and the tests, compiled with sanitizers and linked to the same generated objects.
+# Those objects are not instrumented; the guard bytes of device_tests watch what they write.
+
+set(flags_address -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+set(flags_thread -fsanitize=thread)
+
+# Defines <target>_<kind>, and copies of the project's static libraries that it links.
+function(bromide_sanitized_copy target kind)
+    set(copy ${target}_${kind})
+    if(TARGET ${copy})
+        return()
+    endif()
+    get_target_property(folder ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/$]")
+    if(target STREQUAL bromide_test_support)
+        # Catch's own code takes long to compile, and is not under test.
+        set(sources $<TARGET_OBJECTS:${target}>)
+    endif()
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+        add_executable(${copy} ${sources})
+    else()
+        add_library(${copy} STATIC ${sources})
+    endif()
+    if(target STREQUAL bromide)
+        set(objects ${sources})
+        list(FILTER objects INCLUDE REGEX [.]o$)
+        set_source_files_properties(${objects} PROPERTIES GENERATED TRUE)
+        add_dependencies(${copy} bromide)
+        bromide_isolate(${copy})
+    endif()
+
+    target_include_directories(${copy} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_compile_definitions(${copy} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
+    target_compile_options(${copy} PRIVATE ${flags_${kind}} -O0 -g1)
+    target_link_options(${copy} PRIVATE ${flags_${kind}})
+    list(LENGTH sources count)
+    if(count GREATER 3)
+        target_precompile_headers(${copy} PRIVATE <algorithm> <cmath> <filesystem> <functional> <memory> <mutex> <sstream>
+            "$<$<STREQUAL:${type},EXECUTABLE>:${PROJECT_SOURCE_DIR}/tests/support/catch.h>")
+    endif()
+    # clang-tidy would read each file once for each copy.
+    set_target_properties(${copy} PROPERTIES EXPORT_COMPILE_COMMANDS OFF LINKER_LANGUAGE CXX)
+
+    get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
+    foreach(library IN LISTS libraries)
+        if(TARGET ${library})
+            get_target_property(original ${library} ALIASED_TARGET)
+            if(original)
+                set(library ${original})
+            endif()
+            get_target_property(imported ${library} IMPORTED)
+            get_target_property(type ${library} TYPE)
+            if(NOT imported AND type STREQUAL STATIC_LIBRARY)
+                bromide_sanitized_copy(${library} ${kind})
+                set(library ${library}_${kind})
+            endif()
+        endif()
+        target_link_libraries(${copy} PRIVATE ${library})
+    endforeach()
+endfunction()
+
+# The copies link these too, and an imported target is seen only in the folder that found it.
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+function(bromide_sanitized_test kind program)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "DEVICES;ARGUMENTS")
+    bromide_sanitized_copy(${program} ${kind})
+    bromide_test_on(${kind}_sanitizer:${program} DEVICES ${arg_DEVICES} COMMAND ${program}_${kind} ${arg_ARGUMENTS})
+    list(TRANSFORM arg_DEVICES PREPEND ${kind}_sanitizer:${program}:)
+    set(suppressions suppressions=${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    set_property(TEST ${arg_DEVICES} APPEND PROPERTY ENVIRONMENT
+        BROMIDE_TEST_STEP=23 ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+        LSAN_OPTIONS=${suppressions}/foreign_leaks.txt TSAN_OPTIONS=allocator_may_return_null=1:${suppressions}/unseen_locks.txt)
+endfunction()
+
+foreach(program api_tests device_tests io_files_test look_tests)
+    if(TARGET ${program})
+        bromide_sanitized_test(address ${program} DEVICES host)
+    endif()
+endforeach()
+bromide_sanitized_test(address fake_cuda_tests DEVICES fake)
+bromide_sanitized_test(address opencl_tests DEVICES opencl)
+bromide_sanitized_test(address outlive_main DEVICES host fake)
+
+bromide_sanitized_test(thread thread_tests DEVICES host opencl ARGUMENTS ~[host])
+add_library(visible_pool OBJECT visible_pool.cpp)
+target_compile_options(visible_pool PRIVATE ${flags_thread} -O0)
+bromide_warnings(visible_pool)
+target_link_libraries(thread_tests_thread PRIVATE visible_pool)
