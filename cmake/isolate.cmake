@@ -22,6 +22,9 @@ endif()
 # For each static library that holds generated objects, or code that calls Halide's runtime.
 function(bromide_isolate library)
     get_property(runtime GLOBAL PROPERTY bromide_runtime_object)
+    # objcopy cannot rename what link-time optimisation has yet to compile.
+    set_target_properties(${library} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_compile_options(${library} PRIVATE -fno-lto)
     add_custom_command(TARGET ${library} POST_BUILD
         COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DRUNTIME=${runtime}
                 -DARCHIVE=$<TARGET_FILE:${library}> -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}

@@ -1,4 +1,4 @@
-# Tests that run whole programs, and build the examples against an installed copy.
+# Tests that run whole programs, and build the examples against an installed copy and a package.
 
 add_test(NAME bromide_command
     COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:bromide_command>)
@@ -26,7 +26,18 @@ set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
 add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
 set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
 
-function(build_example name)
+set(packages ${CMAKE_CURRENT_BINARY_DIR}/packages)
+add_test(NAME package
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py
+            ${CMAKE_CPACK_COMMAND} ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${packages})
+set_tests_properties(package PROPERTIES FIXTURES_SETUP installed)
+
+add_test(NAME fetch_content
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/fetch_content_test.py
+            ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${bromide_halide_root} "${BROMIDE_OBJECT_CACHE}")
+set_tests_properties(fetch_content PROPERTIES ENVIRONMENT CMAKE_GENERATOR=${CMAKE_GENERATOR})
+
+function(build_example name prefix)
     add_test(NAME example:${name}:build
         COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${PROJECT_SOURCE_DIR}/examples/${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}
                 --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_PREFIX_PATH=${prefix} ${ARGN})
@@ -39,11 +50,25 @@ function(run_example name test program)
 endfunction()
 
 # It is told nothing of Halide.
-build_example(library)
+build_example(library ${packages}/deb/usr)
 set(pictures ${PROJECT_SOURCE_DIR}/docs/pictures)
 run_example(library run match_photo ${pictures}/source.png ${pictures}/reference.png matched.jpg)
 
-build_example(halide_generator -DBROMIDE_HALIDE_ROOT=${bromide_halide_root})
+if(TARGET bromide_opencv)
+    build_example(opencv ${prefix})
+    run_example(opencv run wrap_mat)
+endif()
+
+find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_FOUND)
+    build_example(cuda_buffer ${prefix} -DCMAKE_CUDA_COMPILER=${CUDAToolkit_NVCC_EXECUTABLE})
+    run_example(cuda_buffer run own_buffer)
+else()
+    add_test(NAME example:cuda_buffer:run COMMAND ${CMAKE_COMMAND} -E echo "no CUDA toolkit")
+endif()
+set_tests_properties(example:cuda_buffer:run PROPERTIES SKIP_REGULAR_EXPRESSION "no CUDA toolkit|cannot open cuda")
+
+build_example(halide_generator ${prefix} -DBROMIDE_HALIDE_ROOT=${bromide_halide_root})
 run_example(halide_generator host check_host)
 foreach(gpu opencl cuda)
     string(REPLACE cuda cuda-cuda_capability_70 features ${gpu})
@@ -61,3 +86,7 @@ add_library(bromide_example_sources OBJECT
 target_link_libraries(bromide_example_sources PRIVATE bromide::halide)
 target_compile_options(bromide_example_sources PRIVATE -O0)
 bromide_warnings(bromide_example_sources)
+if(TARGET bromide_opencv)
+    target_sources(bromide_example_sources PRIVATE ${PROJECT_SOURCE_DIR}/examples/opencv/main.cpp)
+    target_link_libraries(bromide_example_sources PRIVATE bromide_opencv)
+endif()
