@@ -174,7 +174,8 @@ TEST_CASE_METHOD(Resaving, "XMP that is damaged, or too large for the format, is
     CHECK(warns_only_of(warnings, "64 KiB of XMP"));
 
     PngRecipe recipe;
-    recipe.before_pixels = {xmp_chunk(std::string(9'000'000, ' '))};
+    photo.metadata.xmp.resize(9'000'000, ' ');
+    recipe.before_pixels = {xmp_chunk(photo.metadata.xmp)};
     CHECK(warns_only_of(load_bytes(png_file(recipe)).warnings, "iTXt"));
 }
 

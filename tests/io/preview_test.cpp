@@ -76,7 +76,8 @@ TEST_CASE("the title and the counts are drawn in their own panel, and the look i
     };
     PreviewPanel recounted = flat_panel(64, 48, 100);
     recounted.counts = flat_panel(64, 48, 200).counts;
-    CHECK(changed_halves(sheet_of(std::move(recounted))) == std::pair(true, false));
+    const Image<uint8_t> with_other_counts = sheet_of(std::move(recounted));
+    CHECK(changed_halves(with_other_counts) == std::pair(true, false));
     CHECK(changed_halves(sheet_of(flat_panel(64, 48, 100, "Result"))) == std::pair(true, false));
     CHECK(changed_halves(sheet_of(flat_panel(64, 48, 100), stepped_look(256))) == std::pair(false, true));
 }
