@@ -10,6 +10,7 @@
 #include "common/file_options.h"
 #include "common/messages.h"
 #include "common/number_option.h"
+#include "common/pictures.h"
 
 namespace bromide::app {
 
@@ -26,10 +27,6 @@ struct BlurJob {
     SaveOptions saving;
 };
 
-std::string size_of(const Photo& photo) {
-    return std::to_string(photo.width()) + "x" + std::to_string(photo.height());
-}
-
 /// A map must match the photo as both are displayed. They are turned only if they are stored differently.
 void align(Photo& photo, Photo& map, const BlurJob& job) {
     const bool turned = photo.metadata.orientation() != map.metadata.orientation();
@@ -43,25 +40,6 @@ void align(Photo& photo, Photo& map, const BlurJob& job) {
                                                    ", but " + job.input + " is " + size_of(photo) +
                                                    (turned ? ", with each turned as its EXIF says" : ""));
     }
-}
-
-/// A map's luma, or its grey without its alpha.
-template <class T>
-Image<T> depth_of(Image<T> map) {
-    if (map.channels() != 2) {
-        return map.channels() == 1 ? std::move(map) : luma(map);
-    }
-    Image<T> grey(map.width(), map.height(), 1, Device(), uninitialized);
-    for (int y = 0; y < map.height(); ++y) {
-        // Seen as a column, a row's grey samples are a view with a stride of 2.
-        copy(View<const T>(map.row(y), 1, map.width(), 1, 2), View<T>(grey.row(y), 1, map.width()));
-    }
-    return grey;
-}
-
-template <class T>
-Image<T> moved_to(const Device& device, Image<T> image) {
-    return image.device() == device ? std::move(image) : image.to(device);
 }
 
 void run(const BlurJob& job) {
@@ -85,7 +63,7 @@ void run(const BlurJob& job) {
         align(photo, map, job);
         const auto defocus = [&](auto& image, auto& levels) {
             image = depth_of_field(moved_to(device, std::move(image)),
-                                   moved_to(device, depth_of(std::move(levels))),
+                                   moved_to(device, grey_of(std::move(levels))),
                                    static_cast<float>(job.focus), static_cast<float>(job.radius), alpha);
         };
         std::visit(defocus, photo.pixels, map.pixels);

@@ -13,6 +13,10 @@ void add_file_options(CLI::App& command, std::string& output, LoadOptions& loadi
         ->type_name("FILE")
         ->required()
         ->check(check_output_name);
+    add_codec_options(command, loading, saving);
+}
+
+void add_codec_options(CLI::App& command, LoadOptions& loading, SaveOptions& saving) {
     command.add_option("--quality", saving.quality, "JPEG quality, 1 to 100")
         ->type_name("N")
         ->capture_default_str()

@@ -2,11 +2,13 @@
 
 #include <cstdio>
 
+#include "common/progress_line.h"
+
 namespace bromide::app {
 
 void report(std::string_view command, std::string_view text) {
     constexpr std::string_view hex_digits = "0123456789abcdef";
-    std::string line = std::string(command) + ": ";
+    std::string line = ProgressLine::eraser() + std::string(command) + ": ";
     for (const char character : text) {
         const auto code = static_cast<unsigned char>(character);
         if (code < ' ' || code == 0x7f) {

@@ -2,27 +2,45 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
+#include <cmath>
 #include <cstdio>
 #include <utility>
 
 namespace bromide::app {
 
-ProgressLine::ProgressLine(std::string label)
-    : label_(std::move(label)), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+namespace {
+std::atomic<bool> bar_is_shown = false;
+}
+
+ProgressLine::ProgressLine(std::string label) : label_(std::move(label)) {}
 
 ProgressLine::~ProgressLine() {
-    if (shown_percent_ >= 0) {
-        std::fprintf(stderr, "\r%*s\r", static_cast<int>(label_.size() + sizeof " 100%"), "");
-    }
+    std::fputs(eraser(), stderr);
+    bar_is_shown = false;
+}
+
+const char* ProgressLine::eraser() {
+    return bar_is_shown ? "\r\x1b[K" : "";
 }
 
 void ProgressLine::show(double share) {
-    constexpr std::chrono::milliseconds patience(500);
-    const int percent = static_cast<int>(100 * share);
-    if (on_terminal_ && percent > shown_percent_ && std::chrono::steady_clock::now() - start_ > patience) {
-        std::fprintf(stderr, "\r%s %3d%%", label_.c_str(), percent);
-        shown_percent_ = percent;
+    constexpr double patience_seconds = 0.5;
+    constexpr int width = 24;
+    const std::lock_guard lock(mutex_);
+    const int thousandths = std::clamp(static_cast<int>(1000 * share), 0, 1000);
+    const double spent = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    if (thousandths <= std::max(shown_thousandths_, 0) || spent < patience_seconds ||
+        isatty(STDERR_FILENO) == 0) {
+        return;
     }
+    shown_thousandths_ = thousandths;
+    bar_is_shown = true;
+    const auto left = static_cast<int>(std::ceil(spent * std::max(1 - share, 0.0) / share));
+    std::fprintf(stderr, "%s%s [%-*s] %3d%%, %d:%02d left", eraser(), label_.c_str(), width,
+                 std::string(thousandths * width / 1000, '#').c_str(), thousandths / 10, left / 60,
+                 left % 60);
 }
 
 }  // namespace bromide::app

@@ -3,11 +3,14 @@
 // Everything in the core library. Files are in <bromide/io.h>.
 
 #include <bromide/add.h>
+#include <bromide/apply.h>
 #include <bromide/blur.h>
 #include <bromide/channels.h>
+#include <bromide/colours.h>
 #include <bromide/copy.h>
 #include <bromide/device.h>
 #include <bromide/error.h>
+#include <bromide/fit.h>
 #include <bromide/histogram.h>
 #include <bromide/image.h>
 #include <bromide/look.h>

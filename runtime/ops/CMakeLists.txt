@@ -8,7 +8,6 @@ target_sources(bromide PRIVATE
     guided_filter.cpp
     histogram.cpp
     local_statistics.cpp
-    look.cpp
     match.cpp
     planes.cpp
     scan.cpp
@@ -19,3 +18,4 @@ target_sources(bromide PRIVATE
     transfer.cpp
     transpose.cpp
     windows.cpp)
+add_subdirectory(../looks looks)

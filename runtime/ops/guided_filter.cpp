@@ -18,20 +18,6 @@ constexpr SampleType real = SampleType::float32;
 /// Below this, the rounding of a float variance would decide the result.
 constexpr float least_epsilon = 1e-9F;
 
-/// out = product_weight x factor x guide + addend_weight x addend
-void multiply_add(float product_weight, const RawView& factor, const RawView& guide, float addend_weight,
-                  const RawView& addend, const RawView& out, SampleType out_type = real) {
-    PipelineCall({"multiply_add", real, out_type, out.channels}, out.device)
-        .input(factor)
-        .input(guide)
-        .input(addend)
-        .scalar(guide.channels != out.channels)
-        .scalar(product_weight)
-        .scalar(addend_weight)
-        .output(out)
-        .run();
-}
-
 class BandFilter {
 public:
     BandFilter(const std::vector<Band>& bands, int radius, float epsilon)

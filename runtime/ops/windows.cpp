@@ -44,9 +44,10 @@ int checked_radius(std::string_view op, int radius, const RawView& image) {
     return std::min(radius, std::max(image.width, image.height));
 }
 
-std::vector<Band> bands_of(const RawView& image, int64_t reach) {
+std::vector<Band> bands_of(const RawView& image, int64_t reach, int host_scale) {
     // The host's scratch should stay near its cache, since fresh pages cost more than the work on them.
-    const int64_t samples = int64_t{1} << (image.device.backend() == Backend::host ? 21 : 27);
+    const int64_t samples =
+        image.device.backend() == Backend::host ? int64_t{host_scale} << 21 : int64_t{1} << 27;
     // Rows that two bands share are summed twice. This keeps them to a quarter of the work.
     const int64_t rows =
         std::max({samples / static_cast<int64_t>(image.row_samples()), 8 * reach, int64_t{1}});
@@ -118,6 +119,19 @@ RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratc
         .output(floats)
         .run();
     return floats;
+}
+
+void multiply_add(float product_weight, const RawView& factor, const RawView& guide, float addend_weight,
+                  const RawView& addend, const RawView& out, SampleType out_type) {
+    PipelineCall({"multiply_add", SampleType::float32, out_type, out.channels}, out.device)
+        .input(factor)
+        .input(guide)
+        .input(addend)
+        .scalar(guide.channels != out.channels)
+        .scalar(product_weight)
+        .scalar(addend_weight)
+        .output(out)
+        .run();
 }
 
 }  // namespace bromide::detail

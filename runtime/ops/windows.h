@@ -29,8 +29,9 @@ struct Band {
     int first_row() const { return top - source_top; }
 };
 
-/// Cuts an image, which must not be empty, for a filter that looks `reach` rows up and down.
-std::vector<Band> bands_of(const RawView& image, int64_t reach);
+/// Cuts an image, which must not be empty, for a filter that looks `reach` rows up and down. A caller
+/// with a large cost for each band makes the host's `host_scale` times as tall.
+std::vector<Band> bands_of(const RawView& image, int64_t reach, int host_scale = 1);
 
 /// Memory for one band at a time, allocated at first use.
 class BandScratch {
@@ -73,5 +74,9 @@ private:
 
 /// `view` as floats in which white is 1: itself if it is float, and otherwise a copy in `scratch`.
 RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratch);
+
+/// out = product_weight x factor x guide + addend_weight x addend, from floats in which white is 1.
+void multiply_add(float product_weight, const RawView& factor, const RawView& guide, float addend_weight,
+                  const RawView& addend, const RawView& out, SampleType out_type = SampleType::float32);
 
 }  // namespace bromide::detail

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "checks.h"
-#include "ops/tetrahedron.h"
+#include "looks/tetrahedron.h"
 
 namespace bromide {
 

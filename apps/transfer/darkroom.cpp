@@ -1,0 +1,116 @@
+#include "transfer/darkroom.h"
+
+#include <bromide/apply.h>
+
+#include "common/device_option.h"
+#include "common/messages.h"
+#include "common/pictures.h"
+
+namespace bromide::app {
+
+namespace {
+
+void warn(const Warnings& warnings) {
+    report_warnings(transfer_name, warnings);
+}
+
+bool tints_grey(const Look& look) {
+    for (int level = 0; level <= 16; ++level) {
+        const float grey = static_cast<float>(level) / 16;
+        const auto [r, g, b] = look({grey, grey, grey});
+        if (std::max({r, g, b}) - std::min({r, g, b}) > 2.0F / 255) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+Darkroom::Darkroom(const TransferOptions& options)
+    : options_(options), references_(options), device_(open_for_one_photo(options.device)) {
+    if (!options.mask.empty()) {
+        measured_ = mask_.emplace(options.mask, options.loading).measured(device_);
+        shares_ = options.confine ? mask_->shares(options.feather, device_) : Image<uint8_t>();
+    }
+}
+
+Photo Darkroom::load(const Frame& frame, bool quiet) const {
+    Photo photo = load_photo(frame.source, options_.loading);
+    if (!quiet) {
+        warn(photo.warnings);
+    }
+    if (options_.nodata > 255 && std::holds_alternative<Image<uint8_t>>(photo.pixels)) {
+        throw Error(ErrorCode::invalid_argument, frame.source + ": it has 8 bits, and --nodata is above 255");
+    }
+    if (mask_) {
+        mask_->align(photo, frame.source);
+    }
+    move_to(device_, photo);
+    return photo;
+}
+
+Colours Darkroom::colours_of(const Photo& photo, Method method) const {
+    const MeasureOptions measuring{mask_ ? std::optional(measured_.view()) : std::nullopt, options_.nodata};
+    return std::visit([&](const auto& image) { return bromide::measure(image, method, measuring); },
+                      photo.pixels);
+}
+
+Colours Darkroom::measure(const Photo& photo, const Frame& frame) const {
+    Colours colours = colours_of(photo, options_.method);
+    if (colours.count() == 0 && mask_) {
+        throw Error(ErrorCode::invalid_argument, frame.source + ": the mask " + mask_->path() +
+                                                     " covers only transparent or nodata pixels");
+    }
+    if (colours.count() == 0) {
+        warn({frame.source + ": every pixel is transparent" + (options_.nodata ? " or nodata" : "") +
+              ", so there is nothing to match"});
+    }
+    return colours;
+}
+
+Look Darkroom::match(const Colours& colours, const Space& space) {
+    const Colours wanted = references_.colours_in(space, device_);
+    return colours.count() > 0 ? fit(colours, wanted, options_.fitting) : Look();
+}
+
+void Darkroom::apply(const Look& look, Photo& photo) const {
+    const ApplyOptions applying{
+        options_.confine ? std::optional(shares_.view()) : std::nullopt, options_.nodata,
+        options_.dither ? std::optional(options_.seed) : std::nullopt, options_.keep_detail};
+    std::visit([&](auto& image) { apply_look(image, look, image, applying); }, photo.pixels);
+}
+
+PreviewPanel Darkroom::panel_of(const char* title, const Photo& photo) const {
+    return {title, thumbnail(photo), colours_of(photo, Method::histogram).levels};
+}
+
+void Darkroom::print(Photo photo, Look look, const Frame& frame, bool is_first) {
+    look.only = options_.only;
+    look.strength = options_.strength;
+    if (photo.is_grey() && !options_.lut.empty() && tints_grey(look)) {
+        warn({frame.source + ": it is grey and stays so, without the LUT's colours"});
+    }
+
+    const bool previews = is_first && !options_.preview.empty();
+    std::vector<PreviewPanel> panels;
+    if (previews) {
+        panels = references_.take_panels();
+        panels.insert(panels.begin(), panel_of("Source", photo));
+    }
+    if (previews || !frame.output.empty()) {
+        apply(look, photo);
+    }
+    if (!frame.output.empty()) {
+        warn(save(photo, frame.output, options_.saving));
+    }
+    if (previews) {
+        panels.push_back(panel_of("Result", photo));
+        warn(save(draw_preview(panels, look), options_.preview));
+    }
+    if (is_first && !options_.save_lut.empty()) {
+        warn(save_cube(look, options_.save_lut, options_.cube));
+    }
+}
+
+}  // namespace bromide::app

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "common/windows.h"
+#include "look/pixels.h"
+
+namespace bromide::halide {
+
+/// A ColourGrid as arguments of a pipeline, and the tetrahedral lookup in it. runtime/looks/baked_look.h is
+/// the other side. A node is four floats, so that it is one load.
+class GridInput {
+public:
+    Rgb look_up(const Rgb& colour) {
+        using namespace Halide;
+        nodes_.dim(0).set_min(0).dim(1).set_min(0);
+        const Rgb position = each_channel([&](int c) {
+            const Expr value =
+                colour[c].type().is_float() ? finite_or_zero(colour[c]) : cast<float>(colour[c]);
+            return clamp(value * scale_[c] + offset_[c], 0.0F, last_position_);
+        });
+        const Rgb cell = each_channel([&](int c) { return cast<int>(position[c]); });
+        const auto [r, g, b] = each_channel([&](int c) { return position[c] - cast<float>(cell[c]); });
+
+        // The path from the cell's darkest corner to its brightest goes along the largest fraction first.
+        const Expr most = max(r, g, b), middle = max(min(r, g), min(max(r, g), b)), least = min(r, g, b);
+        const Expr row = size_, plane = size_ * size_, diagonal = 1 + row + plane;
+        const Expr darkest = cell[0] + cell[1] * row + cell[2] * plane;
+        const Expr first_step = select(r == most, 1, g == most, row, plane);
+        const Expr last_step = select(b == least, plane, g == least, row, 1);
+        corners_(x_, y_) = {darkest,  darkest + first_step, darkest + diagonal - last_step,
+                            1 - most, most - middle,        middle - least,
+                            least};
+
+        const FuncRef corner = corners_(x_, y_);
+        const auto node = [&](const Expr& index) {
+            return nodes_(unsafe_promise_clamped(index, 0, nodes_.width() / 4 - 1) * 4 + channel_, 0);
+        };
+        blended_(x_, y_, channel_) = node(corner[0]) * corner[3] + node(corner[1]) * corner[4] +
+                                     node(corner[2]) * corner[5] + node(corner[0] + diagonal) * corner[6];
+        return each_channel([&](int c) { return Expr(blended_(x_, y_, c)); });
+    }
+
+    /// For a consumer that is a PixelOutput. Positions are found across a vector of pixels, but nodes are
+    /// blended across one pixel's channels: that takes 4 loads where gathering takes 12.
+    void schedule(const Halide::LoopLevel& level, const Halide::Target& target) {
+        PixelOutput::stage_pixels(corners_, level, target);
+        blend_as_vectors(level);
+        if (target.has_gpu_feature()) {
+            blended_.bound_extent(x_, 1).bound_extent(y_, PixelOutput::gpu_rows).unroll(y_);
+        } else {
+            blended_.bound_storage(x_, PixelOutput::host_strip).bound_storage(y_, 1);
+        }
+    }
+
+    /// For a GPU thread that needs one pixel at `level`.
+    void schedule_one_pixel(const Halide::LoopLevel& level) {
+        corners_.compute_at(level);
+        blend_as_vectors(level);
+    }
+
+private:
+    void blend_as_vectors(const Halide::LoopLevel& level) {
+        blended_.compute_at(level)
+            .bound(channel_, 0, 4)
+            .reorder_storage(channel_, x_, y_)
+            .reorder(channel_, x_, y_)
+            .vectorize(channel_);
+    }
+
+    Halide::GeneratorInput<Halide::Buffer<float, 2>> nodes_{"nodes"};
+    Halide::GeneratorInput<int> size_{"grid_size"};
+    Halide::GeneratorInput<float> last_position_{"last_position"};
+    Halide::GeneratorInput<float[3]> scale_{"grid_scale"};
+    Halide::GeneratorInput<float[3]> offset_{"grid_offset"};
+
+    Halide::Var x_{"x"}, y_{"y"}, channel_{"channel"};
+    Halide::Func corners_{"corners"}, blended_{"blended"};
+};
+
+/// `value` as a sample like `source`. Integers are rounded and clamped; a float that is not finite stays.
+inline Halide::Expr as_sample(const Halide::Expr& value, const Halide::Expr& source) {
+    using namespace Halide;
+    const Type type = source.type();
+    if (type.is_float()) {
+        return reinterpret<float>(
+            select(is_finite_by_bits(source), reinterpret<uint32_t>(value), reinterpret<uint32_t>(source)));
+    }
+    return cast(type, cast<int>(clamp(value + 0.5F, 0.0F, cast<float>(type.max()))));
+}
+
+}  // namespace bromide::halide

@@ -1,0 +1,97 @@
+#include "look/pixels.h"
+
+// Images for `histogram` to count, from which the joint distribution of a picture's channels follows.
+
+namespace bromide::halide {
+
+using namespace Halide;
+
+/// 255 for the pixels that are in `mask`, visible, finite and not `nodata`; 0 for the rest.
+class MeasuredPixels : public ColourGenerator<MeasuredPixels> {
+public:
+    ImageInput input{"input"};
+    ImageInput mask{"mask"};
+    GeneratorInput<bool> has_mask{"has_mask"};
+    GeneratorInput<bool> has_nodata{"has_nodata"};
+    GeneratorInput<float> nodata{"nodata"};
+    PixelOutput output{"output"};
+
+    void configure() {
+        input.declare(input_type, get_target());
+        mask.declare(UInt(8), get_target());
+        output.declare(UInt(8), get_target());
+    }
+
+    void generate() {
+        const Func samples = input.read();
+        const Rgb colour = colour_of(samples);
+        const Expr alpha = last_channel_of(samples);
+        Expr measured = (!has_mask || mask.read()(x, y) != 0) && !(has_nodata && all_equal(colour, nodata));
+        if (alpha.type().is_float()) {
+            for (const Expr& sample : {colour[0], colour[1], colour[2], alpha}) {
+                measured = measured && is_finite_by_bits(sample);
+            }
+        }
+        Func pixel("pixel");
+        pixel(x, y) = cast<uint8_t>(select(measured && (!has_alpha() || alpha > 0), 255, 0));
+        output.write(pixel, 1);
+    }
+};
+
+/// The number of each colour's cell, in a lattice of `slabs` a side that starts at `least`. `scale` is slabs
+/// for each 2^24 levels.
+class ColourCells : public ColourGenerator<ColourCells> {
+public:
+    ImageInput input{"input"};
+    GeneratorInput<int> slabs{"slabs"};
+    GeneratorInput<int[3]> least{"least"};
+    GeneratorInput<int[3]> scale{"scale"};
+    PixelOutput output{"output"};
+
+    void configure() {
+        input.declare(input_type, get_target());
+        output.declare(UInt(16), get_target());
+    }
+
+    void generate() {
+        const Rgb colour = colour_of(input.read());
+        // Unsigned, because the pixels that are not measured may lie outside the lattice.
+        const auto [r, g, b] = each_channel([&](int c) {
+            return cast<uint16_t>(cast<uint32_t>(colour[c] - least[c]) * cast<uint32_t>(scale[c]) >> 24);
+        });
+        Func pixel("pixel");
+        pixel(x, y) = r + cast<uint16_t>(slabs) * (g + cast<uint16_t>(slabs) * b);
+        output.write(pixel, 1);
+    }
+};
+
+/// Each channel minus the next, plus its `offset`, halved `shift` times. A covariance follows from the
+/// variances of two channels and of their difference.
+class ChannelDifferences : public ColourGenerator<ChannelDifferences> {
+public:
+    ImageInput input{"input"};
+    GeneratorInput<int> shift{"shift"};
+    GeneratorInput<int[3]> offset{"offset"};
+    PixelOutput output{"output"};
+
+    void configure() {
+        input.declare(input_type, get_target());
+        output.declare(UInt(16), get_target());
+    }
+
+    void generate() {
+        const Rgb colour = colour_of(input.read());
+        const auto [r, g, b] = each_channel([&](int c) {
+            return cast<uint16_t>((offset[c] + colour[c] - colour[(c + 1) % 3]) >> cast<uint32_t>(shift));
+        });
+        Func pixel("pixel");
+        pixel(x, y) = {r, g, b};
+        output.write(pixel, 3);
+    }
+};
+
+}  // namespace bromide::halide
+
+HALIDE_REGISTER_GENERATOR(bromide::halide::MeasuredPixels, measured_pixels)
+HALIDE_REGISTER_GENERATOR(bromide::halide::ColourCells, colour_cells)
+HALIDE_REGISTER_GENERATOR(bromide::halide::ChannelDifferences, channel_differences)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <bromide/sample_type.h>
+#include <bromide/view.h>
+
+#include <cmath>
+#include <optional>
+
+#include "checks.h"
+
+namespace bromide::detail {
+
+/// Checks the two ways of choosing an image's pixels.
+inline void require_selection(std::string_view op, const RawView& image, SampleType type,
+                              const std::optional<View<const uint8_t>>& mask, std::optional<float> nodata) {
+    if (mask) {
+        require_shape(op, "the mask", mask->raw(), image.width, image.height, 1);
+        require_device(op, "the mask", mask->raw(), image.device);
+    }
+    const float value = nodata.value_or(0);
+    const bool is_level = value >= 0 && value <= full_scale(type) && value == std::floor(value);
+    if (type == SampleType::float32 ? !std::isfinite(value) : !is_level) {
+        fail(ErrorCode::invalid_argument, op, "nodata is ", value, ", which is not a finite ",
+             to_string(type), " value");
+    }
+}
+
+}  // namespace bromide::detail
