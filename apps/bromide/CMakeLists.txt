@@ -12,6 +12,7 @@ add_library(bromide_device_commands STATIC
     devices.cpp
     bench/bench.cpp
     bench/blur_cases.cpp
+    bench/look_cases.cpp
     bench/peer_plugins.cpp
     bench/photo_cases.cpp
     bench/primitive_cases.cpp
@@ -36,6 +37,7 @@ add_executable(bromide_command
     sheet/sheet.cpp
     verify/core_checks.cpp
     verify/filter_checks.cpp
+    verify/look_checks.cpp
     verify/verify.cpp)
 set_target_properties(bromide_command PROPERTIES OUTPUT_NAME bromide)
 target_link_libraries(bromide_command PRIVATE bromide_device_commands bromide_app_drawing)

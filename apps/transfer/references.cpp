@@ -1,6 +1,7 @@
 #include "transfer/references.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/messages.h"
 #include "common/pictures.h"

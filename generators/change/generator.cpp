@@ -67,9 +67,9 @@ public:
         const Type type = input_type;
         const float white = type.is_float() ? 1 : static_cast<float>((1 << type.bits()) - 1);
         const auto clamped = [&](const Rgb& colour) {
-            return each_channel([&](int c) { return clamp(colour[c], 0.0F, white); });
+            return each_channel([&](int c) { return clamp_from_zero(colour[c], white); });
         };
-        const Rgb samples = colour_of(input.read());
+        const Rgb samples = read(input).colour;
         const Rgb source = each_channel([&](int c) { return as_number(samples[c]); });
         const Rgb curved = after_curves(samples);
         const bool has_grid = mode.value() == "grid";
@@ -82,7 +82,7 @@ public:
         const Rgb change = each_channel([&](int c) { return (result[c] - source[c]) * strength; });
 
         Func pixel = pixel_of_values(change, 0.0F);
-        const LoopLevel level = output.write(pixel, fixed_channels, channels());
+        const LoopLevel level = write(output, pixel);
         if (has_grid) {
             grid.schedule(level, get_target());
         }
@@ -94,7 +94,7 @@ public:
 private:
     Rgb after_curves(const Rgb& samples) {
         if (samples[0].type().is_float()) {
-            const Rgb colour = colour_of(shaped.read());
+            const Rgb colour = read(shaped).colour;
             return each_channel([&](int c) { return finite_or_zero(colour[c]); });
         }
         const Func table = shaped.read_inside();
@@ -130,8 +130,8 @@ public:
 
     void generate() {
         const Type type = input_type;
-        const Func samples = input.read();
-        const Rgb source = colour_of(samples), step = colour_of(change.read());
+        const Pixel pixel = read(input);
+        const Rgb source = pixel.colour, step = read(change).colour;
         const Expr cover = select(has_mask, mask.read()(x, y), 255);
         const Expr share = select(cover == 255, 1.0F, cover * (1.0F / 255));
         const Expr noise = dither * dither_noise(x, y + top, seed);
@@ -142,7 +142,7 @@ public:
             result = choose(has_nodata && all_equal(result, nodata), {beside, beside, beside}, result);
         }
         result = choose(has_nodata && all_equal(source, nodata), source, result);
-        output.write(pixel_of_values(result, last_channel_of(samples)), fixed_channels, channels());
+        write(output, pixel_of_values(result, pixel.last_channel));
     }
 };
 

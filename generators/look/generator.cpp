@@ -18,16 +18,16 @@ public:
     }
 
     void generate() {
-        const Func samples = input.read();
-        const Rgb source = colour_of(samples), mapped = grid.look_up(source);
-        const Rgb result = each_channel([&](int c) { return as_sample(mapped[c], source[c]); });
-        const Func pixel = pixel_of_values(result, last_channel_of(samples));
-        grid.schedule(output.write(pixel, fixed_channels, channels()), get_target());
+        const Pixel source = read(input);
+        const Rgb mapped = grid.look_up(source.colour);
+        const Rgb result = each_channel([&](int c) { return as_sample(mapped[c], source.colour[c]); });
+        grid.schedule(write(output, pixel_of_values(result, source.last_channel)), get_target());
     }
 };
 
 /// The same on a GPU for 8-bit pixels whose rows are whole 32-bit words. Storing bytes would write each
 /// sector of L2 once for each channel, so a block's pixels meet in shared memory and leave as words.
+/// It takes at most 65535 rows: a single block index would cost a tenth of its instructions in division.
 class MapColourWords : public ColourGenerator<MapColourWords> {
 public:
     ImageInput input{"input"};
@@ -69,17 +69,16 @@ private:
     static constexpr int threads = 256, tile_pixels = 4 * threads;
 
     void schedule(const Consumer& consumer, Func packed, int tile_words) {
-        const Var across("across"), block("block"), thread("thread"), step("step");
+        const Var across("across"), thread("thread"), step("step");
         consumer.stage()
             .split(x, across, step, tile_words, TailStrategy::GuardWithIf)
             .split(step, step, thread, threads)
             .reorder(step, thread, across, y)
-            .fuse(across, y, block)
-            .gpu_blocks(block)
+            .gpu_blocks(across, y)
             .gpu_threads(thread)
             .unroll(step)
             .never_partition_all();
-        in_shared_memory(packed, consumer.at(block))
+        in_shared_memory(packed, consumer.at(across))
             .bound(x, 0, tile_pixels)
             .split(x, step, thread, threads)
             .reorder(step, thread)

@@ -5,6 +5,16 @@
 
 namespace bromide::halide {
 
+/// Floats that are not negative are ordered as their bits are, and a negative one has negative bits. For
+/// CUDA, the least of two integers is one instruction, and of two floats two.
+inline Halide::Expr bits_of(const Halide::Expr& value) {
+    return Halide::reinterpret<int>(value);
+}
+
+inline Halide::Expr clamp_from_zero(const Halide::Expr& value, const Halide::Expr& most) {
+    return Halide::reinterpret<float>(Halide::clamp(bits_of(value), 0, bits_of(most)));
+}
+
 /// A ColourGrid as arguments of a pipeline, and the tetrahedral lookup in it. runtime/looks/baked_look.h is
 /// the other side. A node is four floats, so that it is one load.
 class GridInput {
@@ -15,10 +25,11 @@ public:
         const Rgb position = each_channel([&](int c) {
             const Expr value =
                 colour[c].type().is_float() ? finite_or_zero(colour[c]) : cast<float>(colour[c]);
-            return clamp(value * scale_[c] + offset_[c], 0.0F, last_position_);
+            return clamp_from_zero(value * scale_[c] + offset_[c], last_position_);
         });
         const Rgb cell = each_channel([&](int c) { return cast<int>(position[c]); });
-        const auto [r, g, b] = each_channel([&](int c) { return position[c] - cast<float>(cell[c]); });
+        const auto [r, g, b] =
+            each_channel([&](int c) { return bits_of(position[c] - cast<float>(cell[c])); });
 
         // The path from the cell's darkest corner to its brightest goes along the largest fraction first.
         const Expr most = max(r, g, b), middle = max(min(r, g), min(max(r, g), b)), least = min(r, g, b);
@@ -26,16 +37,25 @@ public:
         const Expr darkest = cell[0] + cell[1] * row + cell[2] * plane;
         const Expr first_step = select(r == most, 1, g == most, row, plane);
         const Expr last_step = select(b == least, plane, g == least, row, 1);
-        corners_(x_, y_) = {darkest,  darkest + first_step, darkest + diagonal - last_step,
-                            1 - most, most - middle,        middle - least,
-                            least};
+        const Expr large = reinterpret<float>(most), medium = reinterpret<float>(middle),
+                   small = reinterpret<float>(least);
+        // Halide would clamp a stored integer to the bounds that it infers, at each use.
+        const auto opaque = [](const Expr& index) { return reinterpret<float>(index); };
+        corners_(x_, y_) = {opaque(darkest),
+                            opaque(darkest + first_step),
+                            opaque(darkest + diagonal - last_step),
+                            opaque(darkest + diagonal),
+                            1 - large,
+                            large - medium,
+                            medium - small,
+                            small};
 
-        const FuncRef corner = corners_(x_, y_);
-        const auto node = [&](const Expr& index) {
-            return nodes_(unsafe_promise_clamped(index, 0, nodes_.width() / 4 - 1) * 4 + channel_, 0);
+        const auto share = [&](int corner) {
+            const Expr node = reinterpret<int>(Expr(corners_(x_, y_)[corner]));
+            return nodes_(unsafe_promise_clamped(node, 0, nodes_.width() / 4 - 1) * 4 + channel_, 0) *
+                   corners_(x_, y_)[4 + corner];
         };
-        blended_(x_, y_, channel_) = node(corner[0]) * corner[3] + node(corner[1]) * corner[4] +
-                                     node(corner[2]) * corner[5] + node(corner[0] + diagonal) * corner[6];
+        blended_(x_, y_, channel_) = share(0) + share(1) + share(2) + share(3);
         return each_channel([&](int c) { return Expr(blended_(x_, y_, c)); });
     }
 
@@ -84,7 +104,7 @@ inline Halide::Expr as_sample(const Halide::Expr& value, const Halide::Expr& sou
         return reinterpret<float>(
             select(is_finite_by_bits(source), reinterpret<uint32_t>(value), reinterpret<uint32_t>(source)));
     }
-    return cast(type, cast<int>(clamp(value + 0.5F, 0.0F, cast<float>(type.max()))));
+    return cast(type, cast<int>(clamp_from_zero(value + 0.5F, cast<float>(type.max()))));
 }
 
 }  // namespace bromide::halide

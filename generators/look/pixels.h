@@ -25,8 +25,7 @@ public:
     /// Stores `pixel` in `fixed_channels`, or if that is 0 in `any_channels`, and schedules both. A pixel is
     /// read in full before any of it is stored, so the output may be an input. Returns the loop at which
     /// earlier stages belong.
-    Halide::LoopLevel write(const Halide::Func& pixel, int fixed_channels,
-                            const Halide::Expr& any_channels = {}) {
+    Halide::LoopLevel write(const Halide::Func& pixel, int fixed_channels, const Halide::Expr& any_channels) {
         using namespace Halide;
         const Expr channels = fixed_channels > 0 ? Expr(fixed_channels) : any_channels;
         const bool on_gpu = target_.has_gpu_feature();
@@ -55,14 +54,14 @@ public:
     }
 
     /// Schedules a Func of (x, y) at the loop that `write` returned.
-    static void stage_pixels(Halide::Func stage, const Halide::LoopLevel& level,
-                             const Halide::Target& target) {
+    static void stage_pixels(Halide::Func stage, const Halide::LoopLevel& level, const Halide::Target& target,
+                             int columns_per_pixel = 1) {
         const Halide::Var x = stage.args().at(0), y = stage.args().at(1);
         stage.compute_at(level);
         if (target.has_gpu_feature()) {
             stage.bound_extent(x, 1).bound_extent(y, gpu_rows).unroll(y);
         } else {
-            stage.bound_storage(x, host_strip).bound_storage(y, 1);
+            stage.bound_storage(x, host_strip * columns_per_pixel).bound_storage(y, 1);
             stage.vectorize(x, host_lanes, Halide::TailStrategy::GuardWithIf);
         }
     }
@@ -111,14 +110,31 @@ protected:
     }
     Halide::Expr has_alpha() const { return this->channels() % 2 == 0; }
 
-    /// The colour of pixel (x, y). Grey is three equal values.
-    Rgb colour_of(const Halide::Func& samples) const {
+    struct Pixel {
+        Rgb colour;  ///< Grey is three equal values.
+        Halide::Expr last_channel;
+    };
+
+    /// Pixel (x, y).
+    Pixel read(ImageInput& image) {
+        const Halide::Func samples = image.read();
         const Halide::Expr first = x * this->channels(), step = Halide::select(is_grey(), 0, 1);
-        return {samples(first, y), samples(first + step, y), samples(first + 2 * step, y)};
+        inputs_.push_back(samples);
+        return {{samples(first, y), samples(first + step, y), samples(first + 2 * step, y)},
+                samples(first + this->channels() - 1, y)};
     }
 
-    Halide::Expr last_channel_of(const Halide::Func& samples) const {
-        return samples((x + 1) * this->channels() - 1, y);
+    /// In as many channels as the input has, unless `output_channels` says otherwise.
+    Halide::LoopLevel write(PixelOutput& output, const Halide::Func& pixel, int output_channels = 0) {
+        Halide::LoopLevel level = output.write(
+            pixel, output_channels > 0 ? output_channels : this->fixed_channels, this->channels());
+        if (!this->on_gpu()) {
+            // Strided loads become shuffles from a copy of the strip, but gathers from the image itself.
+            for (const Halide::Func& samples : inputs_) {
+                PixelOutput::stage_pixels(samples, level, this->get_target(), max_channels);
+            }
+        }
+        return level;
     }
 
     /// A value for each channel of a pixel with this colour and alpha.
@@ -132,6 +148,9 @@ protected:
     }
 
     Halide::Var x{"x"}, y{"y"};
+
+private:
+    std::vector<Halide::Func> inputs_;
 };
 
 /// The colour whose channel c is `value(c)`.

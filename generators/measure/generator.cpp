@@ -23,9 +23,7 @@ public:
     }
 
     void generate() {
-        const Func samples = input.read();
-        const Rgb colour = colour_of(samples);
-        const Expr alpha = last_channel_of(samples);
+        const auto [colour, alpha] = read(input);
         Expr measured = (!has_mask || mask.read()(x, y) != 0) && !(has_nodata && all_equal(colour, nodata));
         if (alpha.type().is_float()) {
             for (const Expr& sample : {colour[0], colour[1], colour[2], alpha}) {
@@ -34,34 +32,31 @@ public:
         }
         Func pixel("pixel");
         pixel(x, y) = cast<uint8_t>(select(measured && (!has_alpha() || alpha > 0), 255, 0));
-        output.write(pixel, 1);
+        write(output, pixel, 1);
     }
 };
 
-/// The number of each colour's cell, in a lattice of `slabs` a side that starts at `least`. `scale` is slabs
-/// for each 2^24 levels.
+/// The number of each colour's cell: the sum of what `parts`, with a row for each channel, has for its
+/// levels.
 class ColourCells : public ColourGenerator<ColourCells> {
 public:
     ImageInput input{"input"};
-    GeneratorInput<int> slabs{"slabs"};
-    GeneratorInput<int[3]> least{"least"};
-    GeneratorInput<int[3]> scale{"scale"};
+    ImageInput parts{"parts"};
     PixelOutput output{"output"};
 
     void configure() {
         input.declare(input_type, get_target());
+        parts.declare(UInt(16), get_target());
         output.declare(UInt(16), get_target());
     }
 
     void generate() {
-        const Rgb colour = colour_of(input.read());
-        // Unsigned, because the pixels that are not measured may lie outside the lattice.
-        const auto [r, g, b] = each_channel([&](int c) {
-            return cast<uint16_t>(cast<uint32_t>(colour[c] - least[c]) * cast<uint32_t>(scale[c]) >> 24);
-        });
+        const Rgb colour = read(input).colour;
+        const Func table = parts.read_inside();
+        const auto [r, g, b] = each_channel([&](int c) { return Expr(table(cast<int>(colour[c]), c)); });
         Func pixel("pixel");
-        pixel(x, y) = r + cast<uint16_t>(slabs) * (g + cast<uint16_t>(slabs) * b);
-        output.write(pixel, 1);
+        pixel(x, y) = r + g + b;
+        write(output, pixel, 1);
     }
 };
 
@@ -80,13 +75,13 @@ public:
     }
 
     void generate() {
-        const Rgb colour = colour_of(input.read());
+        const Rgb colour = read(input).colour;
         const auto [r, g, b] = each_channel([&](int c) {
             return cast<uint16_t>((offset[c] + colour[c] - colour[(c + 1) % 3]) >> cast<uint32_t>(shift));
         });
         Func pixel("pixel");
         pixel(x, y) = {r, g, b};
-        output.write(pixel, 3);
+        write(output, pixel, 3);
     }
 };
 

@@ -14,6 +14,7 @@
 #include <bromide/histogram.h>
 #include <bromide/image.h>
 #include <bromide/look.h>
+#include <bromide/profile.h>
 #include <bromide/scan.h>
 #include <bromide/smooth.h>
 #include <bromide/table.h>

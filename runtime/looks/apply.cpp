@@ -30,8 +30,8 @@ void map_pixels(const RawView& image, const RawLook& look, const RawView& out) {
 }
 
 void map_colours(const RawView& image, const RawLook& look, const RawView& out) {
-    const bool as_words =
-        image.device.backend() != Backend::host && look.type == SampleType::uint8 && is_aligned(out, 4);
+    const bool as_words = image.device.backend() != Backend::host && look.type == SampleType::uint8 &&
+                          is_aligned(out, 4) && image.height <= 65535;
     const int in_words = !as_words ? 0 : image.channels == 4 ? image.width : image.width / 4 * 4;
     if (in_words > 0) {
         const Box box{0, 0, in_words, image.height};

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 #include <utility>
 
@@ -14,12 +13,17 @@ namespace bromide::detail {
 
 namespace {
 
-float knob(const char* name, float value) {
-    const char* text = std::getenv(name);
-    return text ? std::atof(text) : value;
-}
-
 constexpr int grid_size = 33;
+
+/// The grid of each round. Coarse ones carry the broad shifts out to colours that the source lacks.
+constexpr std::array rounds{5, 5, 9, 9, 17, 17, 17, 17, 17, grid_size, grid_size, grid_size};
+constexpr int rotations_per_round = 8;
+
+/// Three times this doubles the distance that is left. A third gains little, and roughens skies.
+constexpr float stiffness = 0.003F;
+
+/// The share of each 1-D match that is made. Less than all of it leaves less trace of the last axes.
+constexpr float step = 0.7F;
 
 /// Colours, with shares that add up to 1.
 struct Cloud {
@@ -53,7 +57,7 @@ public:
     }
 
     /// Moves `cloud`, which this was made from, along the axis to where `reference` has the same quantile.
-    void match(const Projection& reference, const Colour& axis, float step, Cloud& cloud) const {
+    void match(const Projection& reference, const Colour& axis, Cloud& cloud) const {
         const std::array<float, bins + 1> targets = matched_positions(reference);
         for (std::size_t i = 0; i < positions_.size(); ++i) {
             const auto [bin, beyond] = place_of(positions_[i]);
@@ -144,26 +148,27 @@ void limit_slope(ColourGrid& grid, float max_slope) {
 
 ColourGrid fit_distribution(const Colours& source, const Colours& reference, double max_slope) {
     const Cloud original(source), wanted(reference);
+    // Rare colours weigh more than their share, since a few pixels of a wrong colour catch the eye.
     std::vector<float> weights = original.shares;
     for (float& weight : weights) {
-        weight = std::pow(weight, knob("POWER", 0.75F));
+        weight = std::pow(weight, 0.75F);
     }
     const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
     for (float& weight : weights) {
         weight /= total;
     }
 
-    SmoothField field(original.colours, weights, 5, knob("STIFF", 0.003F));
+    SmoothField field(original.colours, weights, rounds[0], stiffness);
     Cloud moving = original;
     std::vector<Shift> shifts(weights.size());
     int rotation = 0;
-    for (int size : {5, 5, 9, 9, 17, 17, 17, 17, 17, grid_size, grid_size, grid_size}) {
+    for (int size : rounds) {
         if (field.size() < size) {
             field.refine();
         }
-        for (int i = 0; i < knob("TURNS", 8); ++i) {
+        for (int i = 0; i < rotations_per_round; ++i) {
             for (const Colour& axis : rotated_axes(rotation++)) {
-                Projection(moving, axis).match(Projection(wanted, axis), axis, knob("STEP", 0.7F), moving);
+                Projection(moving, axis).match(Projection(wanted, axis), axis, moving);
             }
         }
         for (std::size_t i = 0; i < shifts.size(); ++i) {
@@ -171,7 +176,7 @@ ColourGrid fit_distribution(const Colours& source, const Colours& reference, dou
                 shifts[i][c] = moving.colours[i][c] - original.colours[i][c];
             }
         }
-        field.approach(shifts, knob("CG", 20));
+        field.approach(shifts, 16);
         for (std::size_t i = 0; i < shifts.size(); ++i) {
             const Shift shift = field.shift_of(i);
             for (int c = 0; c < 3; ++c) {

@@ -2,6 +2,8 @@
 #include <bromide/colours.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "checks.h"
 #include "looks/masks.h"
@@ -44,9 +46,9 @@ struct Extent {
     int span(int c) const { return most[c] - least[c]; }
 };
 
-/// The histogram of what `pipeline` makes of the subject, given these arguments.
+/// The histogram of what `pipeline` makes of the subject, given the rest of its arguments.
 Histogram count_keys(const Subject& subject, std::string_view pipeline, int channels,
-                     const std::vector<int>& arguments) {
+                     const std::function<void(PipelineCall&)>& pass) {
     const RawView& image = subject.image;
     const std::vector<Band> bands = bands_of(image, 0, 8);
     BandScratch scratch(bands);
@@ -56,10 +58,7 @@ Histogram count_keys(const Subject& subject, std::string_view pipeline, int chan
         shape.channels = channels;
         const RawView keys = scratch.like(shape, SampleType::uint16);
         PipelineCall call({pipeline, subject.type, SampleType::uint16, image.channels}, image.device);
-        call.input(band.rows_of(image));
-        for (int argument : arguments) {
-            call.scalar(argument);
-        }
+        pass(call.input(band.rows_of(image)));
         call.output(keys).run();
         const RawView mask = band.rows_of(subject.mask.value_or(image));
         total += histogram(keys, SampleType::uint16, subject.mask ? &mask : nullptr, FloatBins());
@@ -70,14 +69,16 @@ Histogram count_keys(const Subject& subject, std::string_view pipeline, int chan
 std::array<double, 3> squared_differences(const Subject& subject, const Histogram& levels) {
     const Extent extent(levels);
     const auto next = [](int c) { return (c + 1) % 3; };
-    std::vector<int> arguments{0};
     int shift = 0;
     for (int c = 0; c < 3; ++c) {
-        arguments.push_back(extent.most[next(c)] - extent.least[c]);
         shift = std::max(shift, (extent.span(c) + extent.span(next(c))) >> 16);
     }
-    arguments[0] = shift;
-    const Histogram differences = count_keys(subject, "channel_differences", 3, arguments);
+    const Histogram differences = count_keys(subject, "channel_differences", 3, [&](PipelineCall& call) {
+        call.scalar(shift);
+        for (int c = 0; c < 3; ++c) {
+            call.scalar(extent.most[next(c)] - extent.least[c]);
+        }
+    });
 
     const double white = full_scale(subject.type);
     std::array<double, 3> sums{};
@@ -89,26 +90,48 @@ std::array<double, 3> squared_differences(const Subject& subject, const Histogra
     return sums;
 }
 
-/// The lattice spans only the levels in use, and a slab stands at the mean of its levels.
+/// A slab for each level. Slabs are thinner where pixels are many, by the cube root that makes the squared
+/// error least, so that a dark picture is not crowded into a few cells.
+std::vector<int> slabs_of(const Histogram& levels, int channel) {
+    const uint64_t* counts = levels.counts().row(channel);
+    const bool one_each = levels.bins() - std::count(counts, counts + levels.bins(), 0) <= slabs;
+    std::vector<double> widths(levels.bins());
+    std::transform(counts, counts + levels.bins(), widths.begin(), [&](uint64_t count) {
+        return count == 0 ? 0 : one_each ? 1 : std::cbrt(count);
+    });
+    const double total = std::accumulate(widths.begin(), widths.end(), 0.0);
+    std::vector<int> slab_of;
+    double before = 0;
+    for (double width : widths) {
+        slab_of.push_back(std::min(static_cast<int>((before + width / 2) / total * slabs), slabs - 1));
+        before += width;
+    }
+    return slab_of;
+}
+
+/// A slab stands at the mean of its levels.
 std::vector<ColourCell> colour_cells(const Subject& subject, const Histogram& levels) {
-    const Extent extent(levels);
-    std::vector<int> arguments{slabs, extent.least[0], extent.least[1], extent.least[2]};
+    Image<uint16_t> parts(levels.bins(), 3);
     std::array<std::array<double, slabs>, 3> sums{}, totals{};
-    for (int c = 0; c < 3; ++c) {
-        const int scale = (slabs << 24) / (extent.span(c) + 1);
-        arguments.push_back(scale);
-        for (int level = extent.least[c]; level <= extent.most[c]; ++level) {
-            const int slab = (level - extent.least[c]) * scale >> 24;
-            totals[c][slab] += static_cast<double>(levels.count(level, c));
-            sums[c][slab] += static_cast<double>(levels.count(level, c)) * level / full_scale(subject.type);
+    for (int c = 0, stride = 1; c < 3; ++c, stride *= slabs) {
+        const std::vector<int> slab_of = slabs_of(levels, c);
+        const uint64_t* counts = levels.counts().row(c);
+        for (int level = 0; level < levels.bins(); ++level) {
+            const int slab = slab_of[level];
+            parts(level, c) = static_cast<uint16_t>(slab * stride);
+            totals[c][slab] += static_cast<double>(counts[level]);
+            sums[c][slab] += static_cast<double>(counts[level]) * level / full_scale(subject.type);
         }
     }
-    const Histogram counts = count_keys(subject, "colour_cells", 1, arguments);
+    parts = parts.to(subject.image.device);
+    const Histogram counts =
+        count_keys(subject, "colour_cells", 1, [&](PipelineCall& call) { call.input(parts.view().raw()); });
 
     const auto centre = [&](int c, int slab) { return static_cast<float>(sums[c][slab] / totals[c][slab]); };
     std::vector<ColourCell> cells;
+    const uint64_t* in_cell = counts.counts().row(0);
     for (int cell = 0; cell < slabs * slabs * slabs; ++cell) {
-        if (const uint64_t count = counts.count(cell); count > 0) {
+        if (const uint64_t count = in_cell[cell]; count > 0) {
             cells.push_back(
                 {{centre(0, cell % slabs), centre(1, cell / slabs % slabs), centre(2, cell / slabs / slabs)},
                  static_cast<float>(count)});

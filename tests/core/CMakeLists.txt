@@ -6,6 +6,7 @@ bromide_test_executable(device_tests
     blur_variants_test.cpp
     harness.cpp
     histogram_test.cpp
+    look_variants_test.cpp
     memory_test.cpp
     rearrange_test.cpp
     smooth_test.cpp

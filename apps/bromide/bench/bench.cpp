@@ -97,6 +97,7 @@ Result measure(const Case& test, const Device& device, const PeerPlugins& plugin
 std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
     std::vector<Case> cases;
     add_photo_cases(sizes, cases);
+    add_look_cases(sizes, cases);
     add_primitive_cases(sizes, cases);
     add_blur_cases(sizes, cases);
     add_smooth_cases(sizes, cases);

@@ -65,6 +65,7 @@ Sizes sizes_for(const Device& device, int shrink);
 std::vector<double> time_calls(const std::vector<std::function<void()>>& contenders, const Device& device);
 
 void add_blur_cases(const Sizes& sizes, std::vector<Case>& cases);
+void add_look_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_photo_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_primitive_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_smooth_cases(const Sizes& sizes, std::vector<Case>& cases);

@@ -27,6 +27,7 @@ struct Check {
 
 void add_core_checks(std::vector<Check>& checks);
 void add_filter_checks(std::vector<Check>& checks);
+void add_look_checks(std::vector<Check>& checks);
 
 /// Noise on a device, as a region at an odd offset, of a size that no tile divides.
 template <class T>

@@ -72,6 +72,7 @@ void run(const Options& options) {
     std::vector<Check> checks;
     add_core_checks(checks);
     add_filter_checks(checks);
+    add_look_checks(checks);
     app::keep_matching(checks, options.only, std::mem_fn(&Check::name));
 
     std::printf("%s: %s\n\n%-36s%12s %15s %10s\n", device.info().id().c_str(), device.name().c_str(),
