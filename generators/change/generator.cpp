@@ -86,7 +86,7 @@ public:
         if (has_grid) {
             grid.schedule(level, get_target());
         }
-        if (!on_gpu()) {
+        if (fixed_channels > 0) {
             pixel.specialize(!only_tone && !only_colour);
         }
     }
@@ -132,7 +132,7 @@ public:
         const Type type = input_type;
         const Pixel pixel = read(input);
         const Rgb source = pixel.colour, step = read(change).colour;
-        const Expr cover = select(has_mask, mask.read()(x, y), 255);
+        const Expr cover = select(has_mask, samples_of(mask)(x, y), 255);
         const Expr share = select(cover == 255, 1.0F, cover * (1.0F / 255));
         const Expr noise = dither * dither_noise(x, y + top, seed);
         Rgb result = each_channel(

@@ -45,7 +45,8 @@ public:
             pixel.outputs() == 1 ? Expr(pixel(area.y, area.z)) : mux(area.x, Tuple(pixel(area.y, area.z)));
 
         Stage stage = Func(buffer_).update().allow_race_conditions();
-        const LoopLevel level(buffer_, on_gpu ? schedule_gpu(stage, area) : schedule_host(stage, area));
+        const LoopLevel level(
+            buffer_, on_gpu ? schedule_gpu(stage, area) : schedule_host(stage, area, fixed_channels > 0));
         if (fixed_channels > 0) {
             stage.unroll(area.x);
         }
@@ -53,17 +54,27 @@ public:
         return level;
     }
 
-    /// Schedules a Func of (x, y) at the loop that `write` returned.
-    static void stage_pixels(Halide::Func stage, const Halide::LoopLevel& level, const Halide::Target& target,
-                             int columns_per_pixel = 1) {
+    /// Schedules a Func of (x, y) at the loop that `write` returned. On the host it works on whole vectors,
+    /// since guarded tails would make the code ten times the size. So it must be safe on arbitrary values,
+    /// and read no image but through `stage_samples`.
+    static void stage_pixels(Halide::Func stage, const Halide::LoopLevel& level,
+                             const Halide::Target& target) {
         const Halide::Var x = stage.args().at(0), y = stage.args().at(1);
         stage.compute_at(level);
         if (target.has_gpu_feature()) {
             stage.bound_extent(x, 1).bound_extent(y, gpu_rows).unroll(y);
         } else {
-            stage.bound_storage(x, host_strip * columns_per_pixel).bound_storage(y, 1);
-            stage.vectorize(x, host_lanes, Halide::TailStrategy::GuardWithIf);
+            stage.bound_storage(x, host_strip).bound_storage(y, 1);
+            stage.vectorize(x, host_lanes, Halide::TailStrategy::RoundUp);
         }
+    }
+
+    /// On the host, copies a strip of an image. Strided loads become shuffles from the copy, but would be
+    /// gathers from the image itself.
+    static void stage_samples(Halide::Func samples, const Halide::LoopLevel& level) {
+        const Halide::Var x = samples.args().at(0), y = samples.args().at(1);
+        samples.compute_at(level).bound_storage(x, host_strip * max_channels).bound_storage(y, 1);
+        samples.vectorize(x, host_lanes, Halide::TailStrategy::GuardWithIf);
     }
 
     static constexpr int gpu_rows = 2;
@@ -71,14 +82,16 @@ public:
     static constexpr int host_lanes = 16;
 
 private:
-    static Halide::RVar schedule_host(Halide::Stage& stage, const Halide::RDom& area) {
+    static Halide::RVar schedule_host(Halide::Stage& stage, const Halide::RDom& area, bool interleaves) {
         constexpr auto guard = Halide::TailStrategy::GuardWithIf;
         const Halide::RVar strip("strip"), step("step"), lane("lane"), task("task"), row("row");
         stage.split(area.y, strip, step, host_strip, guard)
-            .split(step, step, lane, host_lanes, guard)
             .split(area.z, task, row, 8, guard)
-            .vectorize(lane)
-            .parallel(task);
+            .parallel(task)
+            .never_partition_all();
+        if (interleaves) {
+            stage.split(step, step, lane, host_lanes, guard).vectorize(lane);
+        }
         return strip;
     }
 
@@ -115,11 +128,12 @@ protected:
         Halide::Expr last_channel;
     };
 
+    Halide::Func samples_of(ImageInput& image) { return inputs_.emplace_back(image.read()); }
+
     /// Pixel (x, y).
     Pixel read(ImageInput& image) {
-        const Halide::Func samples = image.read();
+        const Halide::Func samples = samples_of(image);
         const Halide::Expr first = x * this->channels(), step = Halide::select(is_grey(), 0, 1);
-        inputs_.push_back(samples);
         return {{samples(first, y), samples(first + step, y), samples(first + 2 * step, y)},
                 samples(first + this->channels() - 1, y)};
     }
@@ -129,9 +143,8 @@ protected:
         Halide::LoopLevel level = output.write(
             pixel, output_channels > 0 ? output_channels : this->fixed_channels, this->channels());
         if (!this->on_gpu()) {
-            // Strided loads become shuffles from a copy of the strip, but gathers from the image itself.
             for (const Halide::Func& samples : inputs_) {
-                PixelOutput::stage_pixels(samples, level, this->get_target(), max_channels);
+                PixelOutput::stage_samples(samples, level);
             }
         }
         return level;

@@ -24,7 +24,8 @@ public:
 
     void generate() {
         const auto [colour, alpha] = read(input);
-        Expr measured = (!has_mask || mask.read()(x, y) != 0) && !(has_nodata && all_equal(colour, nodata));
+        Expr measured =
+            (!has_mask || samples_of(mask)(x, y) != 0) && !(has_nodata && all_equal(colour, nodata));
         if (alpha.type().is_float()) {
             for (const Expr& sample : {colour[0], colour[1], colour[2], alpha}) {
                 measured = measured && is_finite_by_bits(sample);

@@ -8,6 +8,10 @@
 #include "ops/windows.h"
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/add_change.h"
+#include "pipelines/look_change.h"
+#include "pipelines/map_colour_words.h"
+#include "pipelines/map_colours.h"
 
 namespace bromide::detail {
 

@@ -11,6 +11,9 @@
 #include "ops/windows.h"
 #include "pieces.h"
 #include "pipeline_call.h"
+#include "pipelines/channel_differences.h"
+#include "pipelines/colour_cells.h"
+#include "pipelines/measured_pixels.h"
 
 namespace bromide::detail {
 

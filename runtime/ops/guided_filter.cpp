@@ -7,7 +7,6 @@
 #include "ops/windows.h"
 #include "pipeline_call.h"
 #include "pipelines/guided_slope.h"
-#include "pipelines/multiply_add.h"
 
 namespace bromide::detail {
 

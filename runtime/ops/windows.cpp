@@ -6,6 +6,7 @@
 
 #include "checks.h"
 #include "pipeline_call.h"
+#include "pipelines/multiply_add.h"
 #include "pipelines/premultiply.h"
 #include "pipelines/to_unit.h"
 

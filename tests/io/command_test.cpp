@@ -85,12 +85,12 @@ TEST_CASE_METHOD(Command, "a flat reference gives a flat result and a warning") 
     CHECK(matched(1, Bytes{3, 90, 200}, 3, Bytes(6, 0), "warning: reference.png") == Bytes{0, 0, 0});
 }
 
-TEST_CASE_METHOD(Command, "the result keeps the source's metadata, and differing profiles get a warning") {
+TEST_CASE_METHOD(Command, "the result keeps the source's metadata") {
     const Bytes profile = display_p3_profile();
     const Bytes exif = exif_block({6, 32, 16});
     const Bytes jpeg = libjpeg_file(smooth_image(32, 16, 3), {JpegCoding::progressive, {2, 1}, 0, profile});
     write_file(file("source.jpg"), with_jpeg_exif(jpeg, exif));
-    check_says(run("source.jpg", "out.jpg"), 0, "different colour profiles");
+    check_says(run("source.jpg", "out.jpg"), 0, "");
     const Metadata kept = load_photo(file("out.jpg")).metadata;
     CHECK(kept.icc_profile == profile);
     CHECK(kept.exif == exif);

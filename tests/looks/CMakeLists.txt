@@ -1,0 +1,7 @@
+bromide_add_test(look_tests apply_test.cpp fit_test.cpp sequence_test.cpp)
+
+add_test(NAME transfer_looks
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:transfer>)
+add_test(NAME transfer_looks:samples
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/samples_test.py $<TARGET_FILE:transfer> ${BROMIDE_SAMPLES_DIR})
+set_tests_properties(transfer_looks:samples PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,0 +1,250 @@
+"""command_test.py TRANSFER: runs the command on pictures that it makes."""
+
+import os
+import pty
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+TRANSFER = os.path.abspath(sys.argv.pop(1))
+
+
+def scene(seed=0, width=160, height=90):
+    y, x = np.mgrid[:height, :width]
+    waves = [110 + 50 * np.sin(x / (17 + 3 * seed)) + 35 * np.sin(y / (7 + 4 * c + seed) + c * seed) for c in range(3)]
+    return (np.stack(waves, -1) + np.random.default_rng(seed).integers(-3, 4, (height, width, 3))).astype(np.uint8)
+
+
+def write(name, pixels, **options):
+    Path(name).parent.mkdir(exist_ok=True)
+    Image.fromarray(pixels).save(name, **options)
+
+
+def read(name):
+    with Image.open(name) as picture:
+        return np.asarray(picture).astype(int)
+
+
+def left_half(level=255, width=160, height=90):
+    mask = np.zeros((height, width), np.uint8)
+    mask[:, : width // 2] = level
+    return mask
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        os.chdir(folder.name)
+        write("in.png", scene(1))
+        write("ref.png", scene(2) // np.array([1, 2, 3], np.uint8))
+
+    def transfer(self, line, status=0, says=""):
+        done = subprocess.run([TRANSFER, *line.split()], capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        self.assertIn(says, done.stderr)
+        self.assertEqual(bool(says), bool(done.stderr), done.stderr)
+        return done.stderr
+
+    def result(self, line):
+        self.transfer(line + " -o out.png")
+        return read("out.png")
+
+    def assert_near(self, a, b, most=0):
+        self.assertLessEqual(np.abs(a - b).max(), most)
+
+
+class Looks(Case):
+    def test_strength_runs_from_the_source_to_the_result(self):
+        for method in ("histogram", "linear", "distribution"):
+            line = f"in.png -r ref.png --method {method}"
+            whole = self.result(line)
+            self.assert_near(whole.mean((0, 1)), read("ref.png").mean((0, 1)), 1.5)
+            self.assert_near(self.result(line + " --strength 0 --dither --keep-detail"), read("in.png"))
+            self.assert_near(self.result(line + " --strength 0.5"), (whole + read("in.png")) / 2, 1)
+
+    def test_only(self):
+        luma = [0.299, 0.587, 0.114]
+        self.assert_near(self.result("in.png -r ref.png --only colour") @ luma, read("in.png") @ luma, 0.6)
+        self.assert_near(self.result("in.png -r ref.png --only tone") @ luma, self.result("in.png -r ref.png") @ luma, 1)
+
+    def test_a_mask_measures_as_a_crop_does(self):
+        write("half.png", scene(1)[:, :80])
+        write("ref_half.png", read("ref.png").astype(np.uint8)[:, :80])
+        expected = self.result("half.png -r ref_half.png")
+        cut_out = np.dstack([np.zeros((90, 160, 3), np.uint8), left_half()])
+        opaque = np.dstack([left_half()] * 3 + [np.full((90, 160), 255, np.uint8)])
+        masks = {"grey.png": left_half(), "ones.png": left_half(1), "bits.png": left_half() > 0, "alpha.png": cut_out,
+                 "opaque.png": opaque, "deep.png": left_half().astype(np.uint16) * 257, "lossy.jpg": left_half()}
+        for name, mask in masks.items():
+            with self.subTest(name):
+                write(name, mask)
+                self.assert_near(self.result(f"in.png -r ref.png --mask {name} --reference-mask {name}")[:, :80], expected)
+
+    def test_confine_and_feather(self):
+        mask = left_half()
+        mask[:, 80:90] = 51
+        write("mask.png", mask)
+        line = "in.png -r ref.png --mask mask.png"
+        whole, source = self.result(line), read("in.png")
+        self.assert_near(self.result(line + " --confine"), source + (whole - source) * mask[..., None] / 255, 0.7)
+        soft = self.result(line + " --confine --feather 20")
+        self.assert_near(soft[:, :69], whole[:, :69])
+        self.assert_near(soft[:, 101:], source[:, 101:])
+        share = (soft - source)[..., 2].mean(0) / (whole - source)[..., 2].mean(0)
+        self.assertLess(np.abs(np.diff(share)).max(), 0.1)
+
+    def test_a_mask_fits_the_photo_as_it_is_shown(self):
+        exif = Image.Exif()
+        exif[0x0112] = 6
+        write("turned.png", np.rot90(scene(1)).copy(), exif=exif)
+        write("mask.png", left_half())
+        options = "-r ref.png --mask mask.png --confine"
+        self.assert_near(self.result("turned.png " + options), self.result("in.png " + options))
+
+    def test_bad_masks(self):
+        write("black.png", left_half(0))
+        write("small.png", left_half(255, 16, 9))
+        for option in ("--mask", "--reference-mask"):
+            self.transfer(f"in.png -r ref.png -o out.png {option} black.png", 1, "black.png: the mask is empty")
+            self.transfer(f"in.png -r ref.png -o out.png {option} small.png", 1, "160x90, but the mask small.png is 16x9")
+        self.assertFalse(Path("out.png").exists())
+
+    def test_nodata(self):
+        write("in.png", np.array([[0, 0, 0, 0, 10, 20, 30, 40]], np.uint16))
+        write("ref.png", np.array([[100, 110, 0, 120, 130]], np.uint16))
+        self.assertEqual(self.result("in.png -r ref.png --nodata 0").tolist(), [[0, 0, 0, 0, 100, 110, 120, 130]])
+
+    def test_references_are_pooled(self):
+        write("other.png", scene(3))
+        write("both.png", np.vstack([read("ref.png").astype(np.uint8), scene(3)]))
+        self.assert_near(self.result("-r ref.png -r other.png in.png"), self.result("in.png -r both.png"))
+
+    def test_a_saved_look_gives_the_same_picture(self):
+        for options, saving, most in (("--method distribution", "", 0), ("--method linear", "", 1), ("", "--lut-1d", 0),
+                                      ("--method distribution --only tone --strength 0.6", "--lut-size 65", 2)):
+            with self.subTest(options):
+                direct = self.result(f"in.png -r ref.png {options}")
+                self.transfer(f"in.png -r ref.png {options} --save-lut look.cube {saving}")
+                self.assert_near(self.result("in.png --lut look.cube"), direct, most)
+
+    @unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
+    def test_ffmpeg_agrees(self):
+        ours = self.result("in.png -r ref.png --method distribution --save-lut look.cube")
+        subprocess.run("ffmpeg -v error -i in.png -vf lut3d=look.cube theirs.png".split(), check=True)
+        self.assert_near(read("theirs.png"), ours, 2)
+
+    def test_a_grey_photo_stays_grey_under_a_lut(self):
+        self.transfer("in.png -r ref.png --method linear --save-lut look.cube")
+        write("grey.png", scene(1)[..., 0].copy())
+        self.transfer("grey.png --lut look.cube -o out.png", 0, "it is grey and stays so")
+        self.assertEqual(read("out.png").shape, (90, 160))
+
+    def test_preview(self):
+        self.transfer("in.png -r ref.png --preview sheet.png")
+        self.assertEqual(sorted(os.listdir()), ["in.png", "ref.png", "sheet.png"])
+        self.assertGreater(read("sheet.png").shape[1], 3 * 160)
+        self.transfer("in.png -r ref.png -o same.png --preview same.png", 1, "would be written there")
+
+    def test_wrong_usage(self):
+        for line, says in (
+            ("-r ref.png --save-lut a.cube --dither", "no LUT can hold --dither"),
+            ("-r ref.png --save-lut a.cube --keep-detail", "no LUT can hold --keep-detail"),
+            ("-r ref.png --save-lut a.cube --nodata 0", "no LUT can hold --nodata"),
+            ("-r ref.png --save-lut a.cube --mask in.png --confine", "no LUT can hold --confine"),
+            ("-r ref.png --save-lut a.cube --lut-1d --method linear", "--lut-1d holds only"),
+            ("-r ref.png --save-lut a.txt", "must end in .cube"),
+            ("-r ref.png --lut a.cube", "--lut gives one"),
+            ("-r ref.png --method best", "--method"),
+            ("-r ref.png --strength 1.5", "--strength"),
+            ("-r ref.png --strength nan", "--strength"),
+            ("-r ref.png --confine", "--mask"),
+            ("-r ref.png --nodata 0.5", "whole number"),
+            ("ref.png -r ref.png", "need a folder"),
+        ):
+            self.transfer(f"in.png {line} -o out.png", 2, says)
+        self.transfer("in.png -r ref.png", 2, "--output is required")
+        self.assertEqual(sorted(os.listdir()), ["in.png", "ref.png"])
+
+
+class Batches(Case):
+    def test_a_bad_file_does_not_stop_the_rest(self):
+        for number in range(5):
+            write(f"card/{number}.PNG", scene(number))
+        Path("card/2.PNG").write_bytes(b"not a picture")
+        Path("card/._0.PNG").write_bytes(b"resource fork")
+        Path("card/notes.txt").write_text("not a photo")
+        said = self.transfer("card -r ref.png -o done/today", 1, "card/2.PNG: ")
+        self.assertEqual(said.splitlines()[1:], ["transfer: 1 of 5 photos failed"])
+        self.assertEqual(sorted(os.listdir("done/today")), ["0.PNG", "1.PNG", "3.PNG", "4.PNG"])
+        self.assert_near(read("done/today/1.PNG"), self.result("in.png -r ref.png"))
+
+    def test_a_bad_reference_is_reported_once(self):
+        self.assertEqual(self.transfer("in.png ref.png -r absent.png -o done", 1, "absent.png").count("\n"), 1)
+
+    def test_clashes_are_refused_before_any_work(self):
+        write("other/in.png", scene(3))
+        write("in.jpg", scene(3))
+        self.transfer("ref.png in.png other/in.png -r ref.png -o done", 1, "both in.png and other/in.png")
+        self.transfer("in.png in.jpg -r ref.png -o done --format jpg", 1, "both in.jpg and in.png")
+        self.transfer("other -r ref.png -o other", 1, "would overwrite the input")
+        self.transfer("in.png ref.png -r ref.png -o done --save-lut a.cube", 2, "--sequence pooled")
+        self.assertFalse(Path("done").exists())
+        Path("done").mkdir()
+        self.transfer("done -r ref.png -o more", 1, "no PNG or JPEG")
+
+    def test_skip_existing_resumes_with_the_same_results(self):
+        for number in range(4):
+            write(f"frames/{number}.png", scene(number))
+        for sequence in ("each", "pooled", "smooth"):
+            line = f"frames -r ref.png -o {sequence} --sequence {sequence} --skip-existing"
+            self.transfer(line)
+            whole = Path(sequence, "2.png").read_bytes()
+            Path(sequence, "2.png").unlink()
+            Path(sequence, "0.png").write_bytes(b"kept")
+            self.transfer(line)
+            self.assertEqual(Path(sequence, "2.png").read_bytes(), whole)
+            self.assertEqual(Path(sequence, "0.png").read_bytes(), b"kept")
+            self.transfer(line)
+
+    def test_a_blinking_light_does_not_move_a_pooled_look(self):
+        for number in range(10):
+            frame = scene(1)
+            frame[:17, :17] = 255 if number % 2 else frame[:17, :17]
+            write(f"frames/{number}.png", frame)
+
+        def blink(sequence):
+            self.transfer(f"frames -r ref.png -o {sequence} --sequence {sequence}")
+            return np.abs(read(f"{sequence}/4.png") - read(f"{sequence}/5.png"))[17:].mean()
+
+        self.assertEqual(blink("pooled"), 0)
+        self.assertLess(blink("smooth"), blink("each") / 5)
+
+    def test_smooth_removes_flicker_in_natural_order(self):
+        count = 90
+        drift = np.linspace(0.7, 1.2, count)
+        gains = drift + np.random.default_rng(1).uniform(-0.06, 0.06, count)
+        for number, gain in enumerate(gains):
+            write(f"frames/frame{number}.png", (scene(1) * gain).round().astype(np.uint8))
+        Path("frames/frame40b.png").write_bytes(b"")
+        self.transfer("frames -o done --sequence smooth", 1, "frame40b.png")
+        after = np.array([read(f"done/frame{number}.png").mean() for number in range(count)]) / scene(1).mean()
+        self.assertLess(np.diff(after - drift).std(), np.diff(gains - drift).std() / 10)
+        self.assert_near(after, drift, 0.03)
+
+    def test_a_terminal_gets_a_bar_with_the_time_left(self):
+        # The second photo comes through a pipe, which holds the run until it is long enough for a bar.
+        os.mkfifo("slow.png")
+        ours, theirs = pty.openpty()
+        with subprocess.Popen([TRANSFER, *"in.png slow.png -r ref.png -o done".split()], stderr=theirs):
+            subprocess.run("(sleep 1; cat in.png) >slow.png", shell=True, check=True)
+        self.assertRegex(os.read(ours, 4096).decode(), r"\[#+ *\] +\d+%, \d+:\d\d left")
+
+
+unittest.main()
