@@ -36,6 +36,17 @@ struct Cloud {
             shares.push_back(cell.count / static_cast<float>(measured.count()));
         }
     }
+
+    Colour mean_through(const ColourGrid& grid) const {
+        Colour mean{};
+        for (std::size_t i = 0; i < colours.size(); ++i) {
+            const Colour result = grid(colours[i]);
+            for (int c = 0; c < 3; ++c) {
+                mean[c] += shares[i] * result[c];
+            }
+        }
+        return mean;
+    }
 };
 
 /// A cloud seen along one axis.
@@ -188,10 +199,18 @@ ColourGrid fit_distribution(const Colours& source, const Colours& reference, dou
     ColourGrid grid = ColourGrid::identity(grid_size);
     for (std::size_t node = 0; node < grid.nodes.size(); ++node) {
         for (int c = 0; c < 3; ++c) {
-            grid.nodes[node][c] = std::clamp(grid.nodes[node][c] + field.nodes()[node][c], 0.0F, 1.0F);
+            grid.nodes[node][c] += field.nodes()[node][c];
         }
     }
+    // Limiting the slope takes no notice of where the pixels are, and would move their mean.
+    const Colour mean = original.mean_through(grid);
     limit_slope(grid, static_cast<float>(max_slope));
+    const Colour limited_mean = original.mean_through(grid);
+    for (Colour& node : grid.nodes) {
+        for (int c = 0; c < 3; ++c) {
+            node[c] = std::clamp(node[c] + (mean[c] - limited_mean[c]), 0.0F, 1.0F);
+        }
+    }
     return grid;
 }
 

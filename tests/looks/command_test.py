@@ -17,8 +17,13 @@ TRANSFER = os.path.abspath(sys.argv.pop(1))
 
 def scene(seed=0, width=160, height=90):
     y, x = np.mgrid[:height, :width]
-    waves = [110 + 50 * np.sin(x / (17 + 3 * seed)) + 35 * np.sin(y / (7 + 4 * c + seed) + c * seed) for c in range(3)]
-    return (np.stack(waves, -1) + np.random.default_rng(seed).integers(-3, 4, (height, width, 3))).astype(np.uint8)
+    waves = [
+        110 + 50 * np.sin(x / (17 + 3 * seed)) + 35 * np.sin(y / (7 + 4 * c + seed) + c * seed)
+        for c in range(3)
+    ]
+    return (np.stack(waves, -1) + np.random.default_rng(seed).integers(-3, 4, (height, width, 3))).astype(
+        np.uint8
+    )
 
 
 def write(name, pixels, **options):
@@ -72,7 +77,9 @@ class Looks(Case):
     def test_only(self):
         luma = [0.299, 0.587, 0.114]
         self.assert_near(self.result("in.png -r ref.png --only colour") @ luma, read("in.png") @ luma, 0.6)
-        self.assert_near(self.result("in.png -r ref.png --only tone") @ luma, self.result("in.png -r ref.png") @ luma, 1)
+        self.assert_near(
+            self.result("in.png -r ref.png --only tone") @ luma, self.result("in.png -r ref.png") @ luma, 1
+        )
 
     def test_a_mask_measures_as_a_crop_does(self):
         write("half.png", scene(1)[:, :80])
@@ -80,12 +87,21 @@ class Looks(Case):
         expected = self.result("half.png -r ref_half.png")
         cut_out = np.dstack([np.zeros((90, 160, 3), np.uint8), left_half()])
         opaque = np.dstack([left_half()] * 3 + [np.full((90, 160), 255, np.uint8)])
-        masks = {"grey.png": left_half(), "ones.png": left_half(1), "bits.png": left_half() > 0, "alpha.png": cut_out,
-                 "opaque.png": opaque, "deep.png": left_half().astype(np.uint16) * 257, "lossy.jpg": left_half()}
+        masks = {
+            "grey.png": left_half(),
+            "ones.png": left_half(1),
+            "bits.png": left_half() > 0,
+            "alpha.png": cut_out,
+            "opaque.png": opaque,
+            "deep.png": left_half().astype(np.uint16) * 257,
+            "lossy.jpg": left_half(),
+        }
         for name, mask in masks.items():
             with self.subTest(name):
                 write(name, mask)
-                self.assert_near(self.result(f"in.png -r ref.png --mask {name} --reference-mask {name}")[:, :80], expected)
+                self.assert_near(
+                    self.result(f"in.png -r ref.png --mask {name} --reference-mask {name}")[:, :80], expected
+                )
 
     def test_confine_and_feather(self):
         mask = left_half()
@@ -93,7 +109,9 @@ class Looks(Case):
         write("mask.png", mask)
         line = "in.png -r ref.png --mask mask.png"
         whole, source = self.result(line), read("in.png")
-        self.assert_near(self.result(line + " --confine"), source + (whole - source) * mask[..., None] / 255, 0.7)
+        self.assert_near(
+            self.result(line + " --confine"), source + (whole - source) * mask[..., None] / 255, 0.7
+        )
         soft = self.result(line + " --confine --feather 20")
         self.assert_near(soft[:, :69], whole[:, :69])
         self.assert_near(soft[:, 101:], source[:, 101:])
@@ -112,14 +130,22 @@ class Looks(Case):
         write("black.png", left_half(0))
         write("small.png", left_half(255, 16, 9))
         for option in ("--mask", "--reference-mask"):
-            self.transfer(f"in.png -r ref.png -o out.png {option} black.png", 1, "black.png: the mask is empty")
-            self.transfer(f"in.png -r ref.png -o out.png {option} small.png", 1, "160x90, but the mask small.png is 16x9")
+            self.transfer(
+                f"in.png -r ref.png -o out.png {option} black.png", 1, "black.png: the mask is empty"
+            )
+            self.transfer(
+                f"in.png -r ref.png -o out.png {option} small.png",
+                1,
+                "160x90, but the mask small.png is 16x9",
+            )
         self.assertFalse(Path("out.png").exists())
 
     def test_nodata(self):
         write("in.png", np.array([[0, 0, 0, 0, 10, 20, 30, 40]], np.uint16))
         write("ref.png", np.array([[100, 110, 0, 120, 130]], np.uint16))
-        self.assertEqual(self.result("in.png -r ref.png --nodata 0").tolist(), [[0, 0, 0, 0, 100, 110, 120, 130]])
+        self.assertEqual(
+            self.result("in.png -r ref.png --nodata 0").tolist(), [[0, 0, 0, 0, 100, 110, 120, 130]]
+        )
 
     def test_references_are_pooled(self):
         write("other.png", scene(3))
@@ -127,8 +153,12 @@ class Looks(Case):
         self.assert_near(self.result("-r ref.png -r other.png in.png"), self.result("in.png -r both.png"))
 
     def test_a_saved_look_gives_the_same_picture(self):
-        for options, saving, most in (("--method distribution", "", 0), ("--method linear", "", 1), ("", "--lut-1d", 0),
-                                      ("--method distribution --only tone --strength 0.6", "--lut-size 65", 2)):
+        for options, saving, most in (
+            ("--method distribution", "", 0),
+            ("--method linear", "", 1),
+            ("", "--lut-1d", 0),
+            ("--method distribution --only tone --strength 0.6", "--lut-size 65", 2),
+        ):
             with self.subTest(options):
                 direct = self.result(f"in.png -r ref.png {options}")
                 self.transfer(f"in.png -r ref.png {options} --save-lut look.cube {saving}")
@@ -186,7 +216,9 @@ class Batches(Case):
         self.assert_near(read("done/today/1.PNG"), self.result("in.png -r ref.png"))
 
     def test_a_bad_reference_is_reported_once(self):
-        self.assertEqual(self.transfer("in.png ref.png -r absent.png -o done", 1, "absent.png").count("\n"), 1)
+        self.assertEqual(
+            self.transfer("in.png ref.png -r absent.png -o done", 1, "absent.png").count("\n"), 1
+        )
 
     def test_clashes_are_refused_before_any_work(self):
         write("other/in.png", scene(3))
@@ -234,7 +266,9 @@ class Batches(Case):
             write(f"frames/frame{number}.png", (scene(1) * gain).round().astype(np.uint8))
         Path("frames/frame40b.png").write_bytes(b"")
         self.transfer("frames -o done --sequence smooth", 1, "frame40b.png")
-        after = np.array([read(f"done/frame{number}.png").mean() for number in range(count)]) / scene(1).mean()
+        after = (
+            np.array([read(f"done/frame{number}.png").mean() for number in range(count)]) / scene(1).mean()
+        )
         self.assertLess(np.diff(after - drift).std(), np.diff(gains - drift).std() / 10)
         self.assert_near(after, drift, 0.03)
 

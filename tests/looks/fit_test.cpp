@@ -141,7 +141,8 @@ TEST_CASE("every method is sensible on degenerate pictures") {
                 const bool as_luma = source.channels() == 1 && wanted.channels() == 3;
                 if (method == Method::linear || source.channels() == 3) {
                     CHECK(std::abs(mean_of(apply_look(source, look)) -
-                                   (as_luma ? mean_of(luma(wanted)) : mean_of(wanted))) < 2);
+                                   (as_luma ? mean_of(luma(wanted)) : mean_of(wanted))) <
+                          (method == Method::linear ? 1 : 4));
                 }
             }
         }

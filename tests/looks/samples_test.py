@@ -31,7 +31,9 @@ def in_srgb(path):
         if "icc_profile" not in picture.info:
             return read(path)
         profile = ImageCms.ImageCmsProfile(io.BytesIO(picture.info["icc_profile"]))
-        converted = ImageCms.profileToProfile(picture.convert("RGB"), profile, ImageCms.createProfile("sRGB"), 1)
+        converted = ImageCms.profileToProfile(
+            picture.convert("RGB"), profile, ImageCms.createProfile("sRGB"), 1
+        )
         return np.asarray(converted).astype(np.float32)
 
 

@@ -1,14 +1,13 @@
-"""Checks that the README's C++ is the text of the example that is compiled, and that the manual's links lead somewhere."""
+"""Checks that C++ quoted from an example is that example's text, and that the manual's links lead somewhere."""
 
 import re
 import sys
 from pathlib import Path
 
 root = Path(sys.argv[1])
-example = [line.strip() for line in (root / "examples/library/main.cpp").read_text().splitlines()]
-(snippet,) = re.findall(r"```cpp\n(.*?)```", (root / "README.md").read_text(), re.S)
-assert snippet in "\n".join(example) + "\n", "the README's C++ is not in examples/library/main.cpp"
-
 for page in [root / "README.md", *root.glob("docs/*.md")]:
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    for source, snippet in re.findall(r"\]\(([^)]*examples/[^)]*)\):\n\n```cpp\n(.*?)```", page.read_text(), re.S):
+        example, quoted = ((page.parent / source).read_text().split(), snippet.split())
+        assert " ".join(quoted) in " ".join(example), f"the C++ in {page.name} is not in {source}"
