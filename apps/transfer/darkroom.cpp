@@ -69,9 +69,8 @@ Colours Darkroom::measure(const Photo& photo, const Frame& frame) const {
     return colours;
 }
 
-Look Darkroom::match(const Colours& colours, const Space& space) {
-    const Colours wanted = references_.colours_in(space, device_);
-    return colours.count() > 0 ? fit(colours, wanted, options_.fitting) : Look();
+Look Darkroom::match(const Colours& present, const Colours& wanted) const {
+    return present.count() > 0 ? fit(present, wanted, options_.fitting) : Look();
 }
 
 void Darkroom::apply(const Look& look, Photo& photo) const {

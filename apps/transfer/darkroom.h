@@ -18,11 +18,10 @@ public:
     /// Counts nothing if the photo is all transparent or nodata.
     Colours measure(const Photo& photo, const Frame& frame) const;
 
-    /// The look that takes these colours to the references'.
-    Look match(const Colours& colours, const Space& space);
+    Colours wanted(const Space& space) { return references_.colours_in(space, device_); }
 
-    /// Throws if a reference cannot be used.
-    void check_references() { references_.colours_in({}, device_); }
+    /// Changes nothing if no pixel is present.
+    Look match(const Colours& present, const Colours& wanted) const;
 
     /// Applies the look with the options' strength, and writes the frame's output. The first frame also gives
     /// the preview and the LUT.

@@ -36,7 +36,7 @@ public:
         }
         if (options_.sequence == Sequence::each) {
             print(0, frames_.size(), [&](const Photo& photo, std::size_t i) {
-                return lut ? *lut : darkroom_.match(darkroom_.measure(photo, frames_[i]), space_of(photo));
+                return lut ? *lut : own_look(photo, frames_[i]);
             });
         } else if (options_.sequence == Sequence::pooled) {
             const Look look = pooled_look();
@@ -51,7 +51,7 @@ private:
     /// A fault here would otherwise be reported for every frame.
     void prepare_batch() {
         if (!options_.references.empty()) {
-            darkroom_.check_references();
+            darkroom_.wanted({});
         }
         std::error_code error;
         if (!options_.output.empty() && !std::filesystem::create_directories(options_.output, error) &&
@@ -59,6 +59,12 @@ private:
             throw Error(ErrorCode::file_access,
                         options_.output + ": cannot make the folder: " + error.message());
         }
+    }
+
+    Look own_look(const Photo& photo, const Frame& frame) {
+        // First, so that the references' pixels are freed before measuring takes more memory.
+        const Colours wanted = darkroom_.wanted(space_of(photo));
+        return darkroom_.match(darkroom_.measure(photo, frame), wanted);
     }
 
     void print(std::size_t begin, std::size_t end,
@@ -97,7 +103,7 @@ private:
                 all.colours += frame.colours;
             }
         }
-        return darkroom_.match(all.colours, {all.space.metadata, all.colours.is_grey()});
+        return darkroom_.match(all.colours, darkroom_.wanted({all.space.metadata, all.colours.is_grey()}));
     }
 
     /// A chunk at a time, keeping only what that chunk's neighbourhoods reach.
@@ -115,7 +121,7 @@ private:
                 const Photo photo = darkroom_.load(frames_[i]);
                 colours[i - first] = darkroom_.measure(photo, frames_[i]);
                 if (!options_.references.empty() && colours[i - first].count() > 0) {
-                    looks[i - first] = darkroom_.match(colours[i - first], space_of(photo));
+                    looks[i - first] = darkroom_.match(colours[i - first], darkroom_.wanted(space_of(photo)));
                 }
             });
             print(begin, end, [&](const Photo&, std::size_t i) {

@@ -40,6 +40,11 @@ ColourGrid grid_for(const Trial& trial) {
     return grid;
 }
 
+/// For the slow checks of pipelines that share `map_colours`'s schedule.
+bool in_a_third(const Trial& trial) {
+    return (trial.seed >> 20) % 3 == 0;
+}
+
 const std::vector<TransferFunction> curves{{{0.1F, 0.7F, 0.9F}}, {{0, 0.2F, 0.3F, 1}}, {{1, 0}, 0.2F, 0.9F}};
 
 /// Into another image and in place. Halves may round either way, but seldom.
@@ -83,6 +88,9 @@ const VariantCheck map_colour_words_check(
     3);
 
 const VariantCheck look_change_check("look_change", [](const detail::VariantKey& key, const Trial& trial) {
+    if (!in_a_third(trial)) {
+        return;
+    }
     with_photo_type(key.input, [&](auto zero) {
         // Baking 65536 levels of a grey look for each trial would take most of the time.
         const bool slow_to_bake = key.input != SampleType::uint8 && trial.channels < 3;
@@ -95,6 +103,9 @@ const VariantCheck look_change_check("look_change", [](const detail::VariantKey&
 });
 
 const VariantCheck add_change_check("add_change", [](const detail::VariantKey& key, const Trial& trial) {
+    if (!in_a_third(trial)) {
+        return;
+    }
     with_photo_type(key.input, [&](auto zero) {
         const Image<uint8_t> mask = mask_for(trial);
         check_applied(trial, with_holes(trial, zero), {std::vector(3, curves[0]), {}}, trial.output,

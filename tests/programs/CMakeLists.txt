@@ -53,6 +53,7 @@ endfunction()
 build_example(library ${packages}/deb/usr)
 set(pictures ${PROJECT_SOURCE_DIR}/docs/pictures)
 run_example(library run match_photo ${pictures}/source.png ${pictures}/reference.png matched.jpg)
+run_example(library grade grade ${pictures}/source.png ${pictures}/reference.png graded.jpg look.cube)
 
 if(TARGET bromide_opencv)
     build_example(opencv ${prefix})
@@ -80,6 +81,7 @@ endforeach()
 
 # The examples' sources, so that warnings and clang-tidy reach them.
 add_library(bromide_example_sources OBJECT
+    ${PROJECT_SOURCE_DIR}/examples/library/grade.cpp
     ${PROJECT_SOURCE_DIR}/examples/library/main.cpp
     ${PROJECT_SOURCE_DIR}/examples/halide_generator/generator.cpp
     ${PROJECT_SOURCE_DIR}/examples/halide_generator/main.cpp)
