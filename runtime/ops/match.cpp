@@ -26,29 +26,34 @@ std::vector<double> matched_levels(const Histogram& source, int source_channel, 
              " histogram has no samples");
     }
 
+    // A call inside the next loop would push its long doubles out of their registers, and double its time.
+    std::vector<double> reference_levels(reference.bins()), levels(source.bins());
+    for (int bin = 0; bin < reference.bins(); ++bin) {
+        reference_levels[bin] = reference.level(bin, reference_channel);
+    }
+    const double source_white = full_scale(source.sample_type());
+    const double reference_white = full_scale(reference.sample_type());
+
     struct Knot {
         long double share = 0;
-        long double level = 0;
+        double level = 0;
     };
     Knot below, above;
     int next_bin = 0;
     long double share = 0;
-    std::vector<double> levels(source.bins());
     for (int bin = 0; bin < source.bins(); ++bin) {
         share += source_counts[bin] * reference_total;
         for (; next_bin < reference.bins() && (above.share < share || above.share == 0); ++next_bin) {
             if (reference_counts[next_bin] > 0) {
                 below = above;
-                above = {below.share + reference_counts[next_bin] * source_total,
-                         reference.level(next_bin, reference_channel)};
+                above = {below.share + reference_counts[next_bin] * source_total, reference_levels[next_bin]};
             }
         }
-        const long double level = below.share == 0
-                                      ? above.level
-                                      : below.level + (above.level - below.level) * (share - below.share) /
-                                                          (above.share - below.share);
-        levels[bin] = static_cast<double>(level * full_scale(source.sample_type()) /
-                                          full_scale(reference.sample_type()));
+        const long double rise = static_cast<long double>(above.level) - below.level;
+        const long double level =
+            below.share == 0 ? above.level
+                             : below.level + rise * (share - below.share) / (above.share - below.share);
+        levels[bin] = static_cast<double>(level * source_white / reference_white);
     }
     return levels;
 }

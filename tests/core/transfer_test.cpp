@@ -64,6 +64,22 @@ TEST_CASE("a curve is interpolated and clamped") {
     CHECK(std::isnan(samples_of(transfer(image_of<float>({std::nanf("")}, device()), curve))[0]));
 }
 
+TEST_CASE("every 16-bit level gets its own result, however rough or steep the curve") {
+    constexpr int levels = 65536;
+    reference::Random random(7);
+    std::vector<TransferFunction> curves(3, {std::vector<float>(levels), 0, 65535, 0, 65535});
+    Image<uint16_t> ramp(levels, 1, 3);
+    for (int level = 0; level < levels; ++level) {
+        curves[0].values[level] = random.sample<float>();
+        // A ramp whose jitter grows from none to 7 levels, and saw teeth that span the whole range.
+        curves[1].values[level] = static_cast<float>(level + random.between(0, level / 8192)) / 65535;
+        curves[2].values[level] = static_cast<float>(level < levels / 2 ? level % 16 : 15 - level % 16) / 15;
+        std::fill_n(&ramp(level, 0), 3, static_cast<uint16_t>(level));
+    }
+    CHECK(largest_difference(transfer(ramp.to(device()), curves).to(Device()),
+                             reference::transfer(ramp, curves)) == 0);
+}
+
 TEST_CASE("an empty source range is a step") {
     const TransferFunction step{{0, 0.5F, 1}, 2, 2, 5, 9};
     CHECK(samples_of(transfer(image_of<float>({1, 2, 2.001F}, device()), step)) ==

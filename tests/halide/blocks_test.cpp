@@ -90,6 +90,17 @@ Use each_use() {
     return target().has_gpu_feature() ? Use::fused : GENERATE(Use::fused, Use::stored, Use::unscheduled);
 }
 
+void check_refusal(const std::string& words, const std::function<void()>& action) {
+    std::string message;
+    try {
+        action();
+    } catch (const Halide::CompileError& error) {
+        message = error.what();
+    }
+    CAPTURE(message);
+    CHECK(message.find(words) != std::string::npos);
+}
+
 }  // namespace
 
 TEST_CASE("scan blocks") {
@@ -134,4 +145,33 @@ TEST_CASE("lookup block") {
     const bromide::TransferFunction inverse{{1, 0}, 0, 255, 0, 255};
     check_block(blocks::lookup(func_of(image), invert, shape_of(image), target()),
                 reference::transfer(image, {inverse, inverse}), use);
+}
+
+TEST_CASE("a tuning leaves the result alone") {
+    Image<uint16_t> image = reference::noise<uint16_t>(203, 131, 3, 6);
+    blocks::TableOptions table;
+    table.gpu = {54, 8, 0, 4, 3, 2};
+    check_block(blocks::summed_area_table(func_of(image), shape_of(image), Halide::UInt(64), target(), table),
+                reference::summed_area_table<uint64_t>(image), Use::fused);
+    blocks::TransposeOptions turn;
+    turn.gpu = {96, 24, 40};
+    check_block(blocks::transpose(func_of(image, target().has_gpu_feature()), 3, target(), turn),
+                reference::transpose(image), Use::fused);
+}
+
+TEST_CASE("a tuning that is out of range is refused by name") {
+    const Halide::Target gpu("host-opencl");
+    Image<uint32_t> image = reference::noise<uint32_t>(8, 8, 3, 7);
+    const auto table = [&](const blocks::TableTuning& tuning) {
+        blocks::TableOptions options;
+        options.gpu = tuning;
+        return blocks::summed_area_table(func_of(image), shape_of(image), Halide::UInt(32), gpu, options);
+    };
+    check_refusal("tile_width must be a multiple of 6, not 100", [&] { table({100}); });
+    check_refusal("bytes of shared memory", [&] { table({384, 64}); });
+
+    blocks::ScanOptions options;
+    options.gpu.block_threads = 2048;
+    check_refusal("block_threads must be 32 to 1024, not 2048",
+                  [&] { blocks::scan_y(func_of(image), shape_of(image), gpu, options); });
 }
