@@ -11,8 +11,8 @@ if(BROMIDE_GENERATORS_FROM)
         message(FATAL_ERROR "BROMIDE_GENERATORS_FROM is not a native build of Bromide: ${BROMIDE_GENERATORS_FROM}")
     endif()
 elseif(CMAKE_CROSSCOMPILING)
-    message(FATAL_ERROR "Generators run on the building machine. Build the target bromide_generators natively, "
-        "and name that build folder in BROMIDE_GENERATORS_FROM")
+    message(FATAL_ERROR "Generators run on the building machine. Build Bromide natively, or just its target "
+        "bromide_generators, and name that build folder in BROMIDE_GENERATORS_FROM")
 endif()
 if(NOT bromide_halide_root)
     set(wheel_folder ${PROJECT_BINARY_DIR}/halide-21.0.0)
