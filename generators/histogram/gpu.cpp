@@ -70,7 +70,7 @@ struct Patches {
 
     /// Adds the votes, a cell and a weight for each sample, to `counters`. Kept in registers, a cell is a
     /// plain value, which Halide needs in order to see an atomic add and not a compare-and-swap loop.
-    void schedule_votes(Func counters, Func votes) const {
+    void schedule_votes(Func counters, const Func& votes) const {
         counters.update().atomic().unroll(visit.x).unroll(visit.y).gpu_threads(visit.w).never_partition_all();
         for (Func stage : {votes, bins}) {
             stage.compute_at(counters, visit.z).unroll(lane).unroll(row);
