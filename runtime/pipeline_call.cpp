@@ -6,6 +6,15 @@
 
 namespace bromide::detail {
 
+void require_span(std::string_view op, const RawView& view, std::size_t bytes_before) {
+    const Backend backend = view.device.backend();
+    const std::size_t span = (bytes_before + view.span_bytes()) / view.element_size;
+    if (span > max_span(backend) || (view.height > 1 && view.row_stride * view.height > INT32_MAX)) {
+        fail(ErrorCode::too_large, op, describe_shape(view.width, view.height, view.channels), " spans ",
+             span, " samples, and the most on ", to_string(backend), " is ", max_span(backend));
+    }
+}
+
 PipelineCall::PipelineCall(const VariantKey& key, const Device& device)
     : variant_(select_variant(key, device)), metadata_(*variant_.metadata()), context_(Driver::of(device)) {
     while (metadata_.arguments[next_output_].kind != halide_argument_kind_output_buffer) {
@@ -57,11 +66,7 @@ void PipelineCall::bind(const RawView& given, int position) {
     }
 
     const std::size_t stride_bytes = view.height > 1 ? view.stride_bytes() : 0;
-    const std::size_t span = (plane_bytes + view.span_bytes()) / view.element_size;
-    if (span > max_span(backend) || stride_bytes * view.height / view.element_size > INT32_MAX) {
-        fail(ErrorCode::too_large, variant_.key.op, describe_shape(view.width, view.height, view.channels),
-             " spans ", span, " samples, and the most on ", to_string(backend), " is ", max_span(backend));
-    }
+    require_span(variant_.key.op, view, plane_bytes);
 
     // The pipeline may see a view as words wider than its samples.
     const std::size_t unit = buffer.raw.type.bytes();

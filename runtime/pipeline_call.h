@@ -82,4 +82,7 @@ constexpr std::size_t max_span(Backend backend) {
     return (std::size_t{1} << (backend == Backend::host ? 31 : 30)) - (std::size_t{1} << 20);
 }
 
+/// Every PipelineCall checks this. An op that does long work first checks it at its start too.
+void require_span(std::string_view op, const RawView& view, std::size_t bytes_before = 0);
+
 }  // namespace bromide::detail

@@ -42,6 +42,7 @@ Gains check_and_find_gains(std::string_view op, const RawView& image, SampleType
                            const DiffusionField& field, const RawView& out) {
     require_channels(op, image.channels);
     require_elementwise_output(op, image, out);
+    require_span(op, image);
     require_field(op, image, field);
     const std::vector<Range> ranges = require_finite(op, "the image", image, type);
     Gains gains = unit_gains;

@@ -56,6 +56,8 @@ void structure_tensors(const RawView& image, SampleType type, const StructureOpt
     if (image.channels != 3 || out.channels != 3 || !same_pixels(image, out)) {
         require_output(op, image, out, image.width, image.height, 3);
     }
+    require_span(op, image);
+    require_span(op, out);
     require_magnitude(op, "the image", image, type, 1e15F);
     if (image.empty()) {
         return;
@@ -90,6 +92,7 @@ void diffusion_tensors(const RawView& structure, const TensorOptions& options, c
     require_between(op, "epsilon", options.epsilon, 1e-30F, 1e30F);
     require_between(op, "the eigenvalue across", options.across, 0, 1e6);
     require_between(op, "the eigenvalue along", options.along, 0, 1e6);
+    require_span(op, structure);
     require_magnitude(op, "the input", structure, SampleType::float32, 1e32F);
     if (structure.empty()) {
         return;

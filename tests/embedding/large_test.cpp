@@ -87,7 +87,7 @@ TEST_CASE("a transfer of 240 megapixels maps every sample", "[.large]") {
 TEST_CASE("beyond the limit an op refuses before it touches a pixel", "[host]") {
     // Address space alone: to read or write it would be a fault.
     constexpr int side = 47'000;
-    constexpr std::size_t bytes = std::size_t{side + 1} * (side + 1) * 8;
+    constexpr std::size_t bytes = std::size_t{side + 1} * (side + 1) * 12;
     auto* memory = static_cast<uint8_t*>(
         mmap(nullptr, 2 * bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
     REQUIRE(memory != MAP_FAILED);  // NOLINT(performance-no-int-to-ptr)
@@ -102,5 +102,10 @@ TEST_CASE("beyond the limit an op refuses before it touches a pixel", "[host]") 
     check_error(ErrorCode::too_large, words, [&] { scan(floats, floats_out); });
     check_error(ErrorCode::too_large, words, [&] { transpose(levels, levels_out); });
     check_error(ErrorCode::too_large, words, [&] { box_blur(levels, 3, levels_out); });
+    check_error(ErrorCode::too_large, words, [&] { smooth(levels, levels_out, 2); });
+    check_error(ErrorCode::too_large, words, [&] { smooth_along(floats, floats_out, Axis::x, 2); });
+    check_error(ErrorCode::too_large, words, [&] { diffusion(floats, floats_out, 1); });
+    const View<float> tensors(floats_out.data(), side, side, 3);
+    check_error(ErrorCode::too_large, words, [&] { structure_tensors(levels, tensors); });
     munmap(memory, 2 * bytes);
 }
