@@ -100,7 +100,7 @@ private:
 };
 
 /// A Device on a caller's stream or queue, from <bromide/cuda.h> or <bromide/opencl.h>. The Device, and
-/// copies and Views of it, are valid while this or an Image on it lasts.
+/// copies and Views of it, are valid while this or a non-empty Image on it lasts.
 using AdoptedDevice = std::shared_ptr<const Device>;
 
 /// The threads that host ops use: by default, one for each CPU that the process may run on.

@@ -55,9 +55,18 @@ set_target_properties(plugin_tests PROPERTIES BUILD_RPATH $ORIGIN)
 find_package(OpenCL REQUIRED)
 bromide_test_executable(opencl_tests opencl_test.cpp LIBRARIES OpenCL::OpenCL)
 bromide_test_on(adoption DEVICES opencl COMMAND opencl_tests)
-bromide_test_on(platforms DEVICES opencl COMMAND opencl_tests [platforms])
 # Two devices, and so a context of two.
 set_property(TEST adoption:opencl APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=basic pthread")
+
+# Oclgrind serves as a second platform, for this test alone.
+bromide_test_on(platforms DEVICES opencl COMMAND opencl_tests [platforms])
+find_file(BROMIDE_OCLGRIND liboclgrind-rt-icd.so PATHS /usr/lib/oclgrind)
+if(BROMIDE_OCLGRIND AND EXISTS /etc/OpenCL/vendors)
+    set(vendors ${CMAKE_CURRENT_BINARY_DIR}/vendors)
+    file(COPY /etc/OpenCL/vendors/ DESTINATION ${vendors})
+    file(WRITE ${vendors}/oclgrind.icd "${BROMIDE_OCLGRIND}\n")
+    set_property(TEST platforms:opencl APPEND PROPERTY ENVIRONMENT OCL_ICD_VENDORS=${vendors})
+endif()
 
 find_package(CUDAToolkit QUIET)
 if(CUDAToolkit_FOUND)

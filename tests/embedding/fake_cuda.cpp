@@ -28,12 +28,12 @@ int answer(Value* where, Value value) {
 
 }  // namespace
 
-extern "C" {
-
 FakeCuda& fake_cuda() {
     static auto& state = *new FakeCuda;
     return state;
 }
+
+extern "C" {
 
 int cuInit(unsigned /*flags*/) {
     return std::atexit([] { fake_cuda().shut_down = true; });

@@ -29,4 +29,5 @@ struct FakeCuda {
     bool shut_down = false;
 };
 
-extern "C" FakeCuda& fake_cuda();
+/// Under a plain name, for dlsym.
+FakeCuda& fake_cuda() asm("fake_cuda");

@@ -40,7 +40,8 @@ TEST_CASE("the cache of freed blocks keeps to its limit", "[gpu]") {
     device.set_cache_limit(8 * mebibyte);
     std::size_t most_held = 0;
     for (int rows = 1; rows <= 40; ++rows) {
-        Image<uint8_t>(1 << 18, rows, 1, device, uninitialized);
+        Image<uint8_t> image(1 << 18, rows, 1, device, uninitialized);
+        image = {};
         most_held = std::max(most_held, device.counters().bytes_held);
     }
     CHECK(most_held <= 8 * mebibyte);

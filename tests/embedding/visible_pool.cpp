@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <future>
 
-extern "C" int bromide_halide_do_par_for(void* context, int (*task)(void*, int, uint8_t*), int first, int count,
-                                         uint8_t* closure) {
+extern "C" int bromide_halide_do_par_for(void* context, int (*task)(void*, int, uint8_t*), int first,
+                                         int count, uint8_t* closure) {
     const auto every_other = [=](int start) {
         int status = 0;
         for (int index = start; index < first + count && status == 0; index += 2) {
