@@ -35,6 +35,12 @@ function(bromide_sanitized_copy target kind)
     target_compile_definitions(${copy} PRIVATE $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>)
     target_compile_options(${copy} PRIVATE ${flags_${kind}} -O0 -g1)
     target_link_options(${copy} PRIVATE ${flags_${kind}})
+    foreach(source IN LISTS sources)
+        # Unoptimised, fitting looks takes far longer than optimising that code does.
+        if(source MATCHES /looks/[^/]+$)
+            set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O1)
+        endif()
+    endforeach()
     list(LENGTH sources count)
     if(count GREATER 3)
         target_precompile_headers(${copy} PRIVATE <algorithm> <cmath> <filesystem> <functional> <memory> <mutex> <sstream>
