@@ -1,6 +1,7 @@
 #include <bromide/profile.h>
 
 #include <cstdlib>
+#include <map>
 #include <regex>
 
 #include "core/harness.h"
@@ -45,6 +46,27 @@ bool is_wanted(const detail::Variant& form) {
     return form.backend == device().backend() && std::regex_search(std::string(form.name), wanted);
 }
 
+/// A CPU that plays a GPU takes seconds to compile a form. So of the many compact ones it gets the last of
+/// each op and mode, which has the widest types, unless BROMIDE_TEST_VARIANTS chooses.
+std::vector<detail::Variant> forms_to_check(const detail::Profile& profile) {
+    const bool only_a_sample = profile.name == "compact" && !device().info().is_gpu &&
+                               std::getenv("BROMIDE_TEST_VARIANTS") == nullptr;
+    std::map<std::string, detail::Variant> chosen;
+    for (const detail::Variant& form : detail::all_variants()) {
+        const bool is_its = std::count(profile.forms.begin(), profile.forms.end(), form.name) > 0;
+        if (is_its && !form.parameters.empty() && is_wanted(form) && profile.needs.met_by(device().info())) {
+            chosen[only_a_sample ? std::string(form.key.op).append(form.key.mode) : std::string(form.name)] =
+                form;
+        }
+    }
+    std::vector<detail::Variant> forms;
+    forms.reserve(chosen.size());
+    for (const auto& entry : chosen) {
+        forms.push_back(entry.second);
+    }
+    return forms;
+}
+
 void check_form(const detail::Variant& form, int least_step) {
     const char* const chosen_step = std::getenv("BROMIDE_TEST_STEP");
     const int step = std::max(least_step, chosen_step != nullptr ? std::stoi(chosen_step) : 1);
@@ -82,18 +104,11 @@ TEST_CASE("every variant agrees with plain loops", "[variants]") {
 }
 
 TEST_CASE("every profile's forms agree with plain loops", "[variants][profiles]") {
-    // A CPU that plays a GPU is slow.
-    const int least_step = device().info().is_gpu ? 1 : 7;
-    const std::vector<detail::Variant> forms = detail::all_variants();
     for (const detail::Profile& profile : detail::compiled_profiles()) {
-        for (const detail::Variant& form : forms) {
-            const bool is_its = std::count(profile.forms.begin(), profile.forms.end(), form.name) > 0;
-            if (is_its && !form.parameters.empty() && is_wanted(form) &&
-                profile.needs.met_by(device().info())) {
-                DYNAMIC_SECTION(profile.name << ": " << form.name) {
-                    const ProfileInUse in_use(profile.name, profile.needs);
-                    check_form(form, least_step);
-                }
+        for (const detail::Variant& form : forms_to_check(profile)) {
+            DYNAMIC_SECTION(profile.name << ": " << form.name) {
+                const ProfileInUse in_use(profile.name, profile.needs);
+                check_form(form, device().info().is_gpu ? 1 : 7);
             }
         }
     }
