@@ -25,13 +25,17 @@ public:
     }
 };
 
-/// The same on a GPU for 8-bit pixels whose rows are whole 32-bit words. Storing bytes would write each
-/// sector of L2 once for each channel, so a block's pixels meet in shared memory and leave as words.
-/// It takes at most 65535 rows: a single block index would cost a tenth of its instructions in division.
+/// The same on a GPU for 8-bit pixels whose rows are whole 32-bit words, and a grid over 0..1. The arithmetic
+/// is in integers: a node is three fields of 21 bits, each (level + 128) x 4096 / 255, and weights add up to
+/// 255. That halves the loads from L1, which set the pace, and one product serves all channels.
+///
+/// Storing bytes would write each sector of L2 once for each channel, so a block's pixels meet in shared
+/// memory and leave as words. It takes at most 65535 rows: a single block index would need a slow division.
 class MapColourWords : public ColourGenerator<MapColourWords> {
 public:
     ImageInput input{"input"};
-    GridInput grid;
+    GeneratorInput<Buffer<uint64_t, 2>> nodes{"nodes"};
+    GeneratorInput<int> size{"grid_size"};
     ImageOutput output{"output"};
 
     void configure() {
@@ -43,15 +47,10 @@ public:
         const int bytes = fixed_channels;
         Func packed("packed"), words("words");
         const Func samples = input.read_inside();
-        const Expr first = min(x, input.row_samples() / bytes - 1) * bytes;
-        std::vector<Expr> loaded;
-        for (int c = 0; c < bytes; ++c) {
-            loaded.push_back(samples(first + c, y));
-        }
-        const Rgb mapped = grid.look_up({loaded[0], loaded[1], loaded[2]});
-        Expr bits = cast<uint32_t>(0);
-        for (int c = 0; c < bytes; ++c) {
-            bits = bits | cast<uint32_t>(c < 3 ? as_sample(mapped[c], loaded[c]) : loaded[c]) << (8 * c);
+        const Expr first = min(x * bytes, input.row_samples() - bytes);
+        Expr bits = look_up(each_channel([&](int c) { return cast<int>(samples(first + c, y)); }));
+        if (bytes == 4) {
+            bits = bits | cast<uint32_t>(samples(first + 3, y)) << 24;
         }
         const Var tile("tile");
         Func pixel("pixel");
@@ -67,6 +66,29 @@ public:
 
 private:
     static constexpr int threads = 256, tile_pixels = 4 * threads;
+
+    /// Three bytes.
+    Expr look_up(const Rgb& levels) {
+        nodes.dim(0).set_min(0).dim(1).set_min(0);
+        // Just short of a division by 255, so that white is at the far side of the last cell.
+        const Rgb cell = each_channel([&](int c) { return levels[c] * ((size - 1) * 257) >> 16; });
+        const Tetrahedron around(
+            cell, each_channel([&](int c) { return levels[c] * (size - 1) - cell[c] * 255; }), size);
+        const std::array<Expr, 4> weights = Tetrahedron::weights(255, around.fractions);
+
+        constexpr uint64_t half_in_each_field = 2048 * (1 + (uint64_t{1} << 21) + (uint64_t{1} << 42));
+        Expr sum = Expr(half_in_each_field);
+        for (int i = 0; i < 4; ++i) {
+            sum += nodes(unsafe_promise_clamped(around.nodes[i], 0, nodes.width() - 1), 0) *
+                   cast<uint64_t>(reinterpret<uint32_t>(weights[i]));
+        }
+        Expr bits = cast<uint32_t>(0);
+        for (int c = 0; c < 3; ++c) {
+            const Expr level = cast<int>(cast<uint32_t>(sum >> (21 * c + 12)) & 511) - 128;
+            bits = bits | cast<uint32_t>(clamp(level, 0, 255)) << (8 * c);
+        }
+        return bits;
+    }
 
     void schedule(const Consumer& consumer, Func packed, int tile_words) {
         const Var across("across"), thread("thread"), step("step");
@@ -84,7 +106,6 @@ private:
             .reorder(step, thread)
             .gpu_threads(thread)
             .unroll(step);
-        grid.schedule_one_pixel(LoopLevel(packed, step));
     }
 };
 

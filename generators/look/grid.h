@@ -15,6 +15,27 @@ inline Halide::Expr clamp_from_zero(const Halide::Expr& value, const Halide::Exp
     return Halide::reinterpret<float>(Halide::clamp(bits_of(value), 0, bits_of(most)));
 }
 
+/// The path from a cell's darkest corner to its brightest that goes along the largest fraction first.
+struct Tetrahedron {
+    std::array<Halide::Expr, 4> nodes;
+    Rgb fractions;  ///< The largest first.
+
+    /// `within` is the place in the cell, as any integers that are ordered like it.
+    Tetrahedron(const Rgb& cell, const Rgb& within, const Halide::Expr& size) {
+        using namespace Halide;
+        const auto& [r, g, b] = within;
+        fractions = {max(r, g, b), max(min(r, g), min(max(r, g), b)), min(r, g, b)};
+        const Expr plane = size * size, darkest = cell[0] + cell[1] * size + cell[2] * plane;
+        const Expr brightest = darkest + (1 + size + plane);
+        nodes = {darkest, darkest + select(r == fractions[0], 1, g == fractions[0], size, plane),
+                 brightest - select(b == fractions[2], plane, g == fractions[2], size, 1), brightest};
+    }
+
+    static std::array<Halide::Expr, 4> weights(const Halide::Expr& whole, const Rgb& fractions) {
+        return {whole - fractions[0], fractions[0] - fractions[1], fractions[1] - fractions[2], fractions[2]};
+    }
+};
+
 /// A ColourGrid as arguments of a pipeline, and the tetrahedral lookup in it. runtime/looks/baked_look.h is
 /// the other side. A node is four floats, so that it is one load.
 class GridInput {
@@ -28,27 +49,19 @@ public:
             return clamp_from_zero(value * scale_[c] + offset_[c], last_position_);
         });
         const Rgb cell = each_channel([&](int c) { return cast<int>(position[c]); });
-        const auto [r, g, b] =
-            each_channel([&](int c) { return bits_of(position[c] - cast<float>(cell[c])); });
-
-        // The path from the cell's darkest corner to its brightest goes along the largest fraction first.
-        const Expr most = max(r, g, b), middle = max(min(r, g), min(max(r, g), b)), least = min(r, g, b);
-        const Expr row = size_, plane = size_ * size_, diagonal = 1 + row + plane;
-        const Expr darkest = cell[0] + cell[1] * row + cell[2] * plane;
-        const Expr first_step = select(r == most, 1, g == most, row, plane);
-        const Expr last_step = select(b == least, plane, g == least, row, 1);
-        const Expr large = reinterpret<float>(most), medium = reinterpret<float>(middle),
-                   small = reinterpret<float>(least);
-        // Halide would clamp a stored integer to the bounds that it infers, at each use.
-        const auto opaque = [](const Expr& index) { return reinterpret<float>(index); };
-        corners_(x_, y_) = {opaque(darkest),
-                            opaque(darkest + first_step),
-                            opaque(darkest + diagonal - last_step),
-                            opaque(darkest + diagonal),
-                            1 - large,
-                            large - medium,
-                            medium - small,
-                            small};
+        const Tetrahedron around(
+            cell, each_channel([&](int c) { return bits_of(position[c] - cast<float>(cell[c])); }), size_);
+        std::vector<Expr> corners;
+        corners.reserve(8);
+        for (const Expr& node : around.nodes) {
+            // Halide would clamp a stored integer to the bounds that it infers, at each use.
+            corners.push_back(reinterpret<float>(node));
+        }
+        for (const Expr& weight : Tetrahedron::weights(
+                 1.0F, each_channel([&](int i) { return reinterpret<float>(around.fractions[i]); }))) {
+            corners.push_back(weight);
+        }
+        corners_(x_, y_) = Tuple(corners);
 
         const auto share = [&](int corner) {
             const Expr node = reinterpret<int>(Expr(corners_(x_, y_)[corner]));
@@ -63,7 +76,11 @@ public:
     /// blended across one pixel's channels: that takes 4 loads where gathering takes 12.
     void schedule(const Halide::LoopLevel& level, const Halide::Target& target) {
         PixelOutput::stage_pixels(corners_, level, target);
-        blend_as_vectors(level);
+        blended_.compute_at(level)
+            .bound(channel_, 0, 4)
+            .reorder_storage(channel_, x_, y_)
+            .reorder(channel_, x_, y_)
+            .vectorize(channel_);
         if (target.has_gpu_feature()) {
             blended_.bound_extent(x_, 1).bound_extent(y_, PixelOutput::gpu_rows).unroll(y_);
         } else {
@@ -71,21 +88,7 @@ public:
         }
     }
 
-    /// For a GPU thread that needs one pixel at `level`.
-    void schedule_one_pixel(const Halide::LoopLevel& level) {
-        corners_.compute_at(level);
-        blend_as_vectors(level);
-    }
-
 private:
-    void blend_as_vectors(const Halide::LoopLevel& level) {
-        blended_.compute_at(level)
-            .bound(channel_, 0, 4)
-            .reorder_storage(channel_, x_, y_)
-            .reorder(channel_, x_, y_)
-            .vectorize(channel_);
-    }
-
     Halide::GeneratorInput<Halide::Buffer<float, 2>> nodes_{"nodes"};
     Halide::GeneratorInput<int> size_{"grid_size"};
     Halide::GeneratorInput<float> last_position_{"last_position"};

@@ -35,15 +35,19 @@ void map_pixels(const RawView& image, const RawLook& look, const RawView& out) {
 
 void map_colours(const RawView& image, const RawLook& look, const RawView& out) {
     const bool as_words = image.device.backend() != Backend::host && look.type == SampleType::uint8 &&
-                          is_aligned(out, 4) && image.height <= 65535;
+                          is_aligned(out, 4) && image.height <= 65535 && !look.packed_nodes().empty();
     const int in_words = !as_words ? 0 : image.channels == 4 ? image.width : image.width / 4 * 4;
     if (in_words > 0) {
         const Box box{0, 0, in_words, image.height};
         RawView bytes = out.region(box);
         bytes.width = static_cast<int>(bytes.row_samples() / 4);
         bytes.channels = 4;
-        PipelineCall call({"map_colour_words", look.type, SampleType::uint32, image.channels}, image.device);
-        look.grid().pass(call.input(image.region(box))).output(in_parts(bytes, 4)).run();
+        PipelineCall({"map_colour_words", look.type, SampleType::uint32, image.channels}, image.device)
+            .input(image.region(box))
+            .whole_input(look.packed_nodes())
+            .scalar(look.look.grid.size)
+            .output(in_parts(bytes, 4))
+            .run();
     }
     if (in_words < image.width) {
         const Box box{in_words, 0, image.width - in_words, image.height};

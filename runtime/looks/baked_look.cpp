@@ -68,6 +68,23 @@ void set_spreads(const float* results, float* spreads, int white) {
     }
 }
 
+Image<uint64_t> packed(const ColourGrid& grid, const Device& device) {
+    if (grid.domain_min != Colour{0, 0, 0} || grid.domain_max != Colour{1, 1, 1}) {
+        return {};
+    }
+    std::vector<uint64_t> nodes(grid.nodes.size());
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        for (int c = 0; c < 3; ++c) {
+            const double field = (grid.nodes[node][c] + 128.0 / 255) * 4096 + 0.5;
+            if (field < 0 || field >= 8192) {
+                return {};
+            }
+            nodes[node] |= static_cast<uint64_t>(field) << 21 * c;
+        }
+    }
+    return {View<const uint64_t>(nodes.data(), static_cast<int>(nodes.size()), 1), device};
+}
+
 }  // namespace
 
 BakedGrid::BakedGrid(const ColourGrid& grid, float white, const Device& device)
@@ -132,6 +149,14 @@ const BakedGrid& RawLook::grid() const {
                       device);
     }
     return *grid_;
+}
+
+RawView RawLook::packed_nodes() const {
+    const std::lock_guard lock(mutex_);
+    if (!packed_nodes_) {
+        packed_nodes_ = packed(look.grid, device);
+    }
+    return packed_nodes_->view().raw();
 }
 
 RawView RawLook::level_table(bool dithered) const {

@@ -38,6 +38,10 @@ struct RawLook {
     /// The look's grid, or an identity that stands in for one.
     const BakedGrid& grid() const;
 
+    /// The nodes of map_colour_words. Empty unless the grid is over 0..1 and its results are within
+    /// -0.5..1.5.
+    RawView packed_nodes() const;
+
     /// For integers: the `shaped` table of look_change.
     RawView level_table(bool dithered) const;
 
@@ -45,6 +49,7 @@ private:
     mutable std::mutex mutex_;
     mutable std::optional<RawCurves> curves_;
     mutable std::optional<BakedGrid> grid_;
+    mutable std::optional<Image<uint64_t>> packed_nodes_;
     mutable std::array<Image<float>, 2> level_tables_;
 };
 

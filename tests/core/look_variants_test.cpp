@@ -83,7 +83,9 @@ const VariantCheck map_colour_words_check(
     [](const detail::VariantKey&, const Trial& trial) {
         const Margins aligned{trial.output.left * 4, trial.output.top, trial.output.right,
                               trial.output.bottom};
-        check_applied(trial, trial.noise<uint8_t>(), {{}, grid_for(trial)}, aligned);
+        check_applied(trial, trial.noise<uint8_t>(),
+                      {{}, reference::twisted_grid(2 + static_cast<int>(trial.seed % 19), trial.seed)},
+                      aligned);
     },
     3);
 
