@@ -33,6 +33,11 @@ public:
 /// memory and leave as words. It takes at most 65535 rows: a single block index would need a slow division.
 class MapColourWords : public ColourGenerator<MapColourWords> {
 public:
+    GeneratorParam<int> tile_width{"tile_width", 64};
+    GeneratorParam<int> thread_rows{"thread_rows", 4};
+    /// A warp's pixels are this many wide. A squarer patch has fewer colours, and so reads fewer lines of L1.
+    GeneratorParam<int> patch_width{"patch_width", 16};
+
     ImageInput input{"input"};
     GeneratorInput<Buffer<uint64_t, 2>> nodes{"nodes"};
     GeneratorInput<int> size{"grid_size"};
@@ -44,28 +49,40 @@ public:
     }
 
     void generate() {
+        check_choices();
         const int bytes = fixed_channels;
         Func packed("packed"), words("words");
         const Func samples = input.read_inside();
-        const Expr first = min(x * bytes, input.row_samples() - bytes);
-        Expr bits = look_up(each_channel([&](int c) { return cast<int>(samples(first + c, y)); }));
+        const Var across("across"), down("down");
+        const Expr first = min((across * tile_width + x) * bytes, input.row_samples() - bytes);
+        const Expr row = min(down * tile_height() + y, input.height() - 1);
+        Expr bits = look_up(each_channel([&](int c) { return cast<int>(samples(first + c, row)); }));
         if (bytes == 4) {
-            bits = bits | cast<uint32_t>(samples(first + 3, y)) << 24;
+            bits = bits | cast<uint32_t>(samples(first + 3, row)) << 24;
         }
-        const Var tile("tile");
-        Func pixel("pixel");
-        pixel(x, y) = bits;
-        packed(x, tile, y) = pixel(tile * tile_pixels + x, y);
+        packed(x, y, across, down) = bits;
 
-        const int tile_words = tile_pixels * bytes / 4;
+        const int tile_words = tile_width * bytes / 4;
         const Expr byte = cast<uint32_t>(x % tile_words * 4), shift = byte % bytes * 8;
-        const auto part = [&](int next) { return packed(cast<int>(byte / bytes) + next, x / tile_words, y); };
+        const auto part = [&](int next) {
+            return packed(cast<int>(byte / bytes) + next, y % tile_height(), x / tile_words,
+                          y / tile_height());
+        };
         words(x, y) = bytes == 4 ? Expr(part(0)) : part(0) >> shift | part(1) << (24 - shift);
         schedule(output.write(words), packed, tile_words);
     }
 
 private:
-    static constexpr int threads = 256, tile_pixels = 4 * threads;
+    int rows_at_once() const { return threads() / tile_width.value(); }
+    int tile_height() const { return rows_at_once() * thread_rows; }
+
+    void check_choices() const {
+        checked_choice("patch_width", patch_width, 8, 32, patch_width > 16 ? 32 : 8);
+        checked_choice("tile_width", tile_width, 32, most_block_threads, 32);
+        checked_choice("block_threads", threads(), 32, most_block_threads,
+                       tile_width * 32 / patch_width.value());
+        checked_choice("thread_rows", thread_rows, 1, 8);
+    }
 
     /// Three bytes.
     Expr look_up(const Rgb& levels) {
@@ -91,18 +108,25 @@ private:
     }
 
     void schedule(const Consumer& consumer, Func packed, int tile_words) {
-        const Var across("across"), thread("thread"), step("step");
+        const Var across("across"), down("down"), thread("thread"), step("step");
+        const Var column("column"), row("row"), patch_x("patch_x"), patch_y("patch_y");
         consumer.stage()
-            .split(x, across, step, tile_words, TailStrategy::GuardWithIf)
-            .split(step, step, thread, threads)
-            .reorder(step, thread, across, y)
-            .gpu_blocks(across, y)
+            .tile(x, y, across, down, column, row, tile_words, tile_height(), TailStrategy::GuardWithIf)
+            .split(row, step, row, rows_at_once())
+            .fuse(column, row, thread)
+            .reorder(step, thread)
+            .gpu_blocks(across, down)
             .gpu_threads(thread)
             .unroll(step)
             .never_partition_all();
         in_shared_memory(packed, consumer.at(across))
-            .bound(x, 0, tile_pixels)
-            .split(x, step, thread, threads)
+            .bound(x, 0, static_cast<int>(tile_width))
+            .bound(y, 0, tile_height())
+            .split(y, step, y, rows_at_once())
+            .tile(x, y, patch_x, patch_y, column, row, static_cast<int>(patch_width), 32 / patch_width)
+            .fuse(column, row, thread)
+            .fuse(thread, patch_x, thread)
+            .fuse(thread, patch_y, thread)
             .reorder(step, thread)
             .gpu_threads(thread)
             .unroll(step);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "common/tuning.h"
 #include "common/variant_generator.h"
 
 // For ops that mix a pixel's channels, and so compute whole pixels where other ops compute samples.
@@ -25,7 +26,8 @@ public:
     /// Stores `pixel` in `fixed_channels`, or if that is 0 in `any_channels`, and schedules both. A pixel is
     /// read in full before any of it is stored, so the output may be an input. Returns the loop at which
     /// earlier stages belong.
-    Halide::LoopLevel write(const Halide::Func& pixel, int fixed_channels, const Halide::Expr& any_channels) {
+    Halide::LoopLevel write(const Halide::Func& pixel, int fixed_channels, const Halide::Expr& any_channels,
+                            int block_threads) {
         using namespace Halide;
         const Expr channels = fixed_channels > 0 ? Expr(fixed_channels) : any_channels;
         const bool on_gpu = target_.has_gpu_feature();
@@ -45,8 +47,8 @@ public:
             pixel.outputs() == 1 ? Expr(pixel(area.y, area.z)) : mux(area.x, Tuple(pixel(area.y, area.z)));
 
         Stage stage = Func(buffer_).update().allow_race_conditions();
-        const LoopLevel level(
-            buffer_, on_gpu ? schedule_gpu(stage, area) : schedule_host(stage, area, fixed_channels > 0));
+        const LoopLevel level(buffer_, on_gpu ? schedule_gpu(stage, area, block_threads)
+                                              : schedule_host(stage, area, fixed_channels > 0));
         if (fixed_channels > 0) {
             stage.unroll(area.x);
         }
@@ -95,11 +97,11 @@ private:
         return strip;
     }
 
-    static Halide::RVar schedule_gpu(Halide::Stage& stage, const Halide::RDom& area) {
+    static Halide::RVar schedule_gpu(Halide::Stage& stage, const Halide::RDom& area, int threads) {
         constexpr auto guard = Halide::TailStrategy::GuardWithIf;
         const Halide::RVar across("across"), down("down"), block("block"), thread("thread"), row("row");
         // One block index, because CUDA limits the second to 65535.
-        stage.split(area.y, across, thread, 256, guard)
+        stage.split(area.y, across, thread, threads, guard)
             .split(area.z, down, row, gpu_rows, guard)
             .reorder(area.x, row, thread, across, down)
             .fuse(across, down, block)
@@ -117,7 +119,12 @@ private:
 
 template <class Derived>
 class ColourGenerator : public VariantGenerator<Derived> {
+public:
+    Halide::GeneratorParam<int> block_threads{"block_threads", 256};
+
 protected:
+    int threads() const { return checked_choice("block_threads", block_threads, 32, most_block_threads, 32); }
+
     Halide::Expr is_grey() const {
         return this->fixed_channels.value() >= 3 ? Halide::Expr(0) > 0 : this->channels() < 3;
     }
@@ -141,7 +148,7 @@ protected:
     /// In as many channels as the input has, unless `output_channels` says otherwise.
     Halide::LoopLevel write(PixelOutput& output, const Halide::Func& pixel, int output_channels = 0) {
         Halide::LoopLevel level = output.write(
-            pixel, output_channels > 0 ? output_channels : this->fixed_channels, this->channels());
+            pixel, output_channels > 0 ? output_channels : this->fixed_channels, this->channels(), threads());
         if (!this->on_gpu()) {
             for (const Halide::Func& samples : inputs_) {
                 PixelOutput::stage_samples(samples, level);
