@@ -5,7 +5,8 @@
 #
 # The lists choose among the rows of variants.cmake, and one that is left out allows all.
 
-foreach(op add fill finite_range luma transfer visibility_mask)
+foreach(op add fill finite_range luma transfer visibility_mask
+        map_colours map_colour_words look_change add_change measured_pixels colour_cells channel_differences)
     bromide_compact(${op} PARAMETERS block_threads=64)
 endforeach()
 bromide_compact(histogram PARAMETERS block_threads=64 shared_cells=4096)

@@ -54,7 +54,7 @@ void run(const BlurJob& job) {
     }
     Photo photo = load_photo(job.input, job.loading);
     report_warnings("bromide", photo.warnings);
-    const Device device = open_for_one_photo(job.device);
+    const Device device = open_for_files(job.device);
     const Alpha alpha = photo.has_alpha() ? Alpha::last : Alpha::none;
 
     if (job.depth) {

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "common/file_options.h"
 #include "common/messages.h"
+#include "common/pictures.h"
 #include "sheet/sheet.h"
 
 namespace bromide::app {
@@ -40,19 +41,15 @@ struct Picture {
             },
             photo.pixels);
     }
-
-    std::string size() const {
-        return std::to_string(pixels.width()) + "x" + std::to_string(pixels.height());
-    }
 };
 
 void compare(const Options& options) {
     refuse_to_overwrite(options.first, options.sheet);
     refuse_to_overwrite(options.second, options.sheet);
     const Picture first(options.first, options.loading), second(options.second, options.loading);
-    if (first.size() != second.size()) {
-        throw Error(ErrorCode::shape_mismatch, options.first + " is " + first.size() + ", but " +
-                                                   options.second + " is " + second.size());
+    if (size_of(first.pixels) != size_of(second.pixels)) {
+        throw Error(ErrorCode::shape_mismatch, options.first + " is " + size_of(first.pixels) + ", but " +
+                                                   options.second + " is " + size_of(second.pixels));
     }
     const Comparison comparison = compare_pictures(first.pixels, second.pixels);
     const double white = std::max(first.white, second.white);

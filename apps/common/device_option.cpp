@@ -25,7 +25,7 @@ CLI::Option* add_device_option(CLI::App& command, std::string& name) {
         });
 }
 
-Device open_for_one_photo(const std::string& name) {
+Device open_for_files(const std::string& name) {
     return name == "auto" ? Device() : Device::open(name);
 }
 

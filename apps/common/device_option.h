@@ -12,8 +12,9 @@ namespace bromide::app {
 /// Without the option, `name` keeps its value.
 CLI::Option* add_device_option(CLI::App& command, std::string& name);
 
-/// Opens the device for a job on one photo. There "auto" is the host, and loads no driver: starting a GPU
-/// takes longer than the host needs for the whole job, and the copy to it about as long as the host's pass.
-Device open_for_one_photo(const std::string& name);
+/// Opens the device for a job on photos in files. There "auto" is the host, and loads no driver: starting a
+/// GPU takes longer than the host needs for the whole job, and the copy to it about as long as the host's
+/// pass.
+Device open_for_files(const std::string& name);
 
 }  // namespace bromide::app

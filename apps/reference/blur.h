@@ -86,41 +86,39 @@ Windows<WindowSum<T>> windows_of(const Image<T>& image, int channel, bool weight
             }};
 }
 
-template <class T>
-Image<T> box_blur(const Image<T>& image, int radius, Alpha alpha = Alpha::none) {
-    Image<T> out(image.width(), image.height(), image.channels());
+/// Each sample is `value(windows, alphas, x, y)`, where `alphas` is null unless they weight that channel.
+template <class Out, class T, class Value>
+Image<Out> from_windows(const Image<T>& image, Alpha alpha, const Value& value) {
+    Image<Out> out(image.width(), image.height(), image.channels());
     const int last = image.channels() - 1;
     const auto alphas = windows_of(image, last);
     for (int c = 0; c <= last; ++c) {
         const bool weighted = alpha == Alpha::last && c < last;
         const auto windows = windows_of(image, c, weighted);
         for_each_pixel(image, [&](int x, int y) {
-            const WindowSum<T> sum = windows.sum(x, y, radius);
-            const WindowSum<T> divisor = weighted ? alphas.sum(x, y, radius) : windows.area(x, y, radius);
-            if (divisor > 0) {
-                out(x, y, c) = static_cast<T>((sum + (std::is_integral_v<T> ? divisor / 2 : 0)) / divisor);
-            }
+            out(x, y, c) = static_cast<Out>(value(windows, weighted ? &alphas : nullptr, x, y));
         });
     }
     return out;
 }
 
+template <class T>
+Image<T> box_blur(const Image<T>& image, int radius, Alpha alpha = Alpha::none) {
+    return from_windows<T>(image, alpha, [&](const auto& windows, const auto* alphas, int x, int y) {
+        const WindowSum<T> sum = windows.sum(x, y, radius);
+        const WindowSum<T> divisor = alphas ? alphas->sum(x, y, radius) : windows.area(x, y, radius);
+        return divisor > 0 ? (sum + (std::is_integral_v<T> ? divisor / 2 : 0)) / divisor : 0;
+    });
+}
+
 /// `radius_at(x, y)` must not be negative.
 template <class T, class Radius>
 Image<double> blur_by_radius(const Image<T>& image, const Radius& radius_at, Alpha alpha) {
-    Image<double> out(image.width(), image.height(), image.channels());
-    const int last = image.channels() - 1;
-    const auto alphas = windows_of(image, last);
-    for (int c = 0; c <= last; ++c) {
-        const bool weighted = alpha == Alpha::last && c < last;
-        const auto windows = windows_of(image, c, weighted);
-        for_each_pixel(image, [&](int x, int y) {
-            const double radius = std::min<double>(radius_at(x, y), std::max(image.width(), image.height()));
-            const long double weight = weighted ? alphas.blended_mean(x, y, radius) : 1;
-            out(x, y, c) = weight > 0 ? static_cast<double>(windows.blended_mean(x, y, radius) / weight) : 0;
-        });
-    }
-    return out;
+    return from_windows<double>(image, alpha, [&](const auto& windows, const auto* alphas, int x, int y) {
+        const double radius = std::min<double>(radius_at(x, y), std::max(image.width(), image.height()));
+        const long double weight = alphas ? alphas->blended_mean(x, y, radius) : 1;
+        return weight > 0 ? windows.blended_mean(x, y, radius) / weight : 0;
+    });
 }
 
 template <class T>

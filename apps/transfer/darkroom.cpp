@@ -28,7 +28,7 @@ bool tints_grey(const Look& look) {
 }  // namespace
 
 Darkroom::Darkroom(const TransferOptions& options)
-    : options_(options), references_(options), device_(open_for_one_photo(options.device)) {
+    : options_(options), references_(options), device_(open_for_files(options.device)) {
     if (!options.mask.empty()) {
         measured_ = mask_.emplace(options.mask, options.loading).measured(device_);
         shares_ = options.confine ? mask_->shares(options.feather, device_) : Image<uint8_t>();
@@ -62,10 +62,6 @@ Colours Darkroom::measure(const Photo& photo, const Frame& frame) const {
         throw Error(ErrorCode::invalid_argument, frame.source + ": the mask " + mask_->path() +
                                                      " covers only transparent or nodata pixels");
     }
-    if (colours.count() == 0) {
-        warn({frame.source + ": every pixel is transparent" + (options_.nodata ? " or nodata" : "") +
-              ", so there is nothing to match"});
-    }
     return colours;
 }
 
@@ -85,6 +81,10 @@ PreviewPanel Darkroom::panel_of(const char* title, const Photo& photo) const {
 }
 
 void Darkroom::print(Photo photo, Look look, const Frame& frame, bool is_first) {
+    if (look.curves.empty() && look.grid.size == 0) {
+        warn({frame.source + ": every pixel is transparent" + (options_.nodata ? " or nodata" : "") +
+              ", so nothing was changed"});
+    }
     look.only = options_.only;
     look.strength = options_.strength;
     if (photo.is_grey() && !options_.lut.empty() && tints_grey(look)) {

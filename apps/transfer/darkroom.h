@@ -20,7 +20,7 @@ public:
 
     Colours wanted(const Space& space) { return references_.colours_in(space, device_); }
 
-    /// Changes nothing if no pixel is present.
+    /// An empty Look if no pixel is present.
     Look match(const Colours& present, const Colours& wanted) const;
 
     /// Applies the look with the options' strength, and writes the frame's output. The first frame also gives

@@ -62,9 +62,9 @@ private:
     }
 
     Look own_look(const Photo& photo, const Frame& frame) {
-        // First, so that the references' pixels are freed before measuring takes more memory.
-        const Colours wanted = darkroom_.wanted(space_of(photo));
-        return darkroom_.match(darkroom_.measure(photo, frame), wanted);
+        // First, because the reference may still be decoding.
+        const Colours present = darkroom_.measure(photo, frame);
+        return darkroom_.match(present, darkroom_.wanted(space_of(photo)));
     }
 
     void print(std::size_t begin, std::size_t end,

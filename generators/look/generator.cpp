@@ -30,13 +30,12 @@ public:
 /// 255. That halves the loads from L1, which set the pace, and one product serves all channels.
 ///
 /// Storing bytes would write each sector of L2 once for each channel, so a block's pixels meet in shared
-/// memory and leave as words. It takes at most 65535 rows: a single block index would need a slow division.
+/// memory and leave as words. A thread's pixels are in one column, so they share nodes. It takes at most
+/// 65535 rows: a single block index would need a slow division.
 class MapColourWords : public ColourGenerator<MapColourWords> {
 public:
     GeneratorParam<int> tile_width{"tile_width", 64};
-    GeneratorParam<int> thread_rows{"thread_rows", 4};
-    /// A warp's pixels are this many wide. A squarer patch has fewer colours, and so reads fewer lines of L1.
-    GeneratorParam<int> patch_width{"patch_width", 16};
+    GeneratorParam<int> thread_rows{"thread_rows", 8};
 
     ImageInput input{"input"};
     GeneratorInput<Buffer<uint64_t, 2>> nodes{"nodes"};
@@ -77,10 +76,8 @@ private:
     int tile_height() const { return rows_at_once() * thread_rows; }
 
     void check_choices() const {
-        checked_choice("patch_width", patch_width, 8, 32, patch_width > 16 ? 32 : 8);
         checked_choice("tile_width", tile_width, 32, most_block_threads, 32);
-        checked_choice("block_threads", threads(), 32, most_block_threads,
-                       tile_width * 32 / patch_width.value());
+        checked_choice("block_threads", threads(), 32, most_block_threads, tile_width);
         checked_choice("thread_rows", thread_rows, 1, 8);
     }
 
@@ -109,7 +106,7 @@ private:
 
     void schedule(const Consumer& consumer, Func packed, int tile_words) {
         const Var across("across"), down("down"), thread("thread"), step("step");
-        const Var column("column"), row("row"), patch_x("patch_x"), patch_y("patch_y");
+        const Var column("column"), row("row");
         consumer.stage()
             .tile(x, y, across, down, column, row, tile_words, tile_height(), TailStrategy::GuardWithIf)
             .split(row, step, row, rows_at_once())
@@ -123,10 +120,7 @@ private:
             .bound(x, 0, static_cast<int>(tile_width))
             .bound(y, 0, tile_height())
             .split(y, step, y, rows_at_once())
-            .tile(x, y, patch_x, patch_y, column, row, static_cast<int>(patch_width), 32 / patch_width)
-            .fuse(column, row, thread)
-            .fuse(thread, patch_x, thread)
-            .fuse(thread, patch_y, thread)
+            .fuse(x, y, thread)
             .reorder(step, thread)
             .gpu_threads(thread)
             .unroll(step);

@@ -120,7 +120,7 @@ private:
 template <class Derived>
 class ColourGenerator : public VariantGenerator<Derived> {
 public:
-    Halide::GeneratorParam<int> block_threads{"block_threads", 256};
+    Halide::GeneratorParam<int> block_threads{"block_threads", 128};
 
 protected:
     int threads() const { return checked_choice("block_threads", block_threads, 32, most_block_threads, 32); }
