@@ -150,7 +150,11 @@ void check_output(const Options& options) {
     if (!options.force && std::filesystem::exists(options.output)) {
         throw Error(ErrorCode::file_access, options.output + " exists; --force replaces it");
     }
-    const io::AtomicFile can_be_written(options.output);
+    try {
+        const io::AtomicFile can_be_written(options.output);
+    } catch (const Error& error) {
+        throw Error(error.code(), options.output + ": " + error.what());
+    }
 }
 
 /// Full-size cases take several GB, and would keep a CPU busy for hours.
