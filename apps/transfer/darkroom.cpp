@@ -80,7 +80,7 @@ PreviewPanel Darkroom::panel_of(const char* title, const Photo& photo) const {
     return {title, thumbnail(photo), colours_of(photo, Method::histogram).levels};
 }
 
-void Darkroom::print(Photo photo, Look look, const Frame& frame, bool is_first) {
+void Darkroom::print(Photo photo, Look look, const Frame& frame, bool with_extras) {
     if (look.curves.empty() && look.grid.size == 0) {
         warn({frame.source + ": every pixel is transparent" + (options_.nodata ? " or nodata" : "") +
               ", so nothing was changed"});
@@ -91,24 +91,24 @@ void Darkroom::print(Photo photo, Look look, const Frame& frame, bool is_first) 
         warn({frame.source + ": it is grey and stays so, without the LUT's colours"});
     }
 
-    const bool previews = is_first && !options_.preview.empty();
-    std::vector<PreviewPanel> panels;
-    if (previews) {
-        panels = references_.take_panels();
-        panels.insert(panels.begin(), panel_of("Source", photo));
+    // The photo is written last, so that a failure leaves any earlier one.
+    if (with_extras && !options_.save_lut.empty()) {
+        warn(save_cube(look, options_.save_lut, options_.cube));
     }
-    if (previews || !frame.output.empty()) {
+    if (with_extras && !options_.preview.empty()) {
+        std::vector<PreviewPanel> panels = references_.take_panels();
+        panels.insert(panels.begin(), panel_of("Source", photo));
+        apply(look, photo);
+        panels.push_back(panel_of("Result", photo));
+        warn(save(draw_preview(panels, look), options_.preview));
+    } else if (!frame.output.empty()) {
         apply(look, photo);
     }
     if (!frame.output.empty()) {
         warn(save(photo, frame.output, options_.saving));
     }
-    if (previews) {
-        panels.push_back(panel_of("Result", photo));
-        warn(save(draw_preview(panels, look), options_.preview));
-    }
-    if (is_first && !options_.save_lut.empty()) {
-        warn(save_cube(look, options_.save_lut, options_.cube));
+    if (options_.nodata && output_format(frame.output) == FileFormat::jpeg) {
+        warn({frame.output + ": JPEG is lossy, so not all nodata pixels keep their value"});
     }
 }
 

@@ -23,9 +23,9 @@ public:
     /// An empty Look if no pixel is present.
     Look match(const Colours& present, const Colours& wanted) const;
 
-    /// Applies the look with the options' strength, and writes the frame's output. The first frame also gives
-    /// the preview and the LUT.
-    void print(Photo photo, Look look, const Frame& frame, bool is_first);
+    /// Applies the look with the options' strength, and writes the frame's output. The extras are the preview
+    /// and the LUT.
+    void print(Photo photo, Look look, const Frame& frame, bool with_extras);
 
 private:
     void apply(const Look& look, Photo& photo) const;

@@ -38,7 +38,7 @@ bool is_folder(const std::string& name) {
 std::string output_of(const std::string& source, const TransferOptions& options) {
     fs::path name = fs::path(source).filename();
     if (!options.format.empty() || !output_format(name)) {
-        name.replace_extension(options.format.empty() ? "jpg" : options.format);
+        name.replace_extension(options.format.empty() ? "png" : options.format);
     }
     return options.output / name;
 }
@@ -106,6 +106,7 @@ void refuse_clashes(std::vector<Frame> writes, const TransferOptions& options) {
 bool is_batch(const TransferOptions& options) {
     const std::string& output = options.output;
     return options.sources.size() > 1 || is_folder(options.sources.at(0)) ||
+           options.sources[0].back() == '/' ||
            (!output.empty() && (output.back() == '/' || is_folder(output)));
 }
 

@@ -32,8 +32,9 @@ CLI::Option* add_file(CLI::App& command, const char* name, Names& names, const c
 void define_look(CLI::App& command, TransferOptions& options) {
     command.option_defaults()->group("The look");
     add_file(command, "-r,--reference", options.references,
-             "The PNG or JPEG whose look to take; several are pooled")
-        ->allow_extra_args(false);
+             "The PNG or JPEG whose look to take; repeat -r to pool several")
+        ->allow_extra_args(false)
+        ->option_text("FILE");
     add_file(command, "--lut", options.lut, "A .cube file to apply, in place of a reference");
     add_choice(command, "--method", options.method,
                {{"histogram", Method::histogram},
@@ -41,7 +42,8 @@ void define_look(CLI::App& command, TransferOptions& options) {
                 {"distribution", Method::distribution}},
                "Match each channel exactly (the default), the mean and covariance, or all colours jointly");
     add_number(command, "--strength", options.strength, 0, 1, "How much of the change to make");
-    add_choice(command, "--only", options.only, {{"tone", Only::tone}, {"colour", Only::colour}},
+    add_choice(command, "--only", options.only,
+               {{"tone", Only::tone}, {"colour", Only::colour}, {"color", Only::colour}},
                "Change only the luma, or all but the luma");
     add_number(command, "--max-slope", options.fitting.max_slope, 1, 65535,
                "The most levels that a step of one may grow to");
@@ -57,7 +59,8 @@ void define_selection(CLI::App& command, TransferOptions& options) {
         add_file(command, "--mask", options.mask, "Measure the source only where this is white");
     add_file(command, "--reference-mask", options.reference_masks,
              "The same for all references, or one for each")
-        ->allow_extra_args(false);
+        ->allow_extra_args(false)
+        ->option_text("FILE");
     CLI::Option* confine = command
                                .add_flag("--confine", options.confine,
                                          "Change only what --mask covers; its greys make soft edges")

@@ -22,7 +22,12 @@ Image<uint8_t> shares_of(Image<T> picture) {
     constexpr int white = std::numeric_limits<T>::max();
     const int last = picture.channels() - 1;
     const uint64_t pixels = static_cast<uint64_t>(picture.width()) * picture.height();
-    const bool in_alpha = last % 2 == 1 && histogram(picture).count(white, last) != pixels;
+    bool in_alpha = false;
+    if (last % 2 == 1) {
+        const Histogram levels = histogram(picture);
+        const uint64_t* alphas = levels.counts().row(last);
+        in_alpha = std::any_of(alphas, alphas + white / 2, [](uint64_t count) { return count > 0; });
+    }
     const Image<T> grey = in_alpha ? channel_of(picture, last) : grey_of(std::move(picture));
 
     // A program that writes true and false often writes 1 and 0.
@@ -63,6 +68,11 @@ Image<uint8_t> Mask::measured(const Device& device) const {
 }
 
 Image<uint8_t> Mask::shares(int feather, const Device& device) const {
+    if (brightest_ < 128) {
+        report_warnings(transfer_name,
+                        {path_ + ": the mask is nowhere white, so at most " +
+                         std::to_string(brightest_ * 100 / 255 + 1) + "% of the change is made"});
+    }
     // Two boxes make a ramp without corners.
     return moved_to(device, box_blur(box_blur(shares_, feather / 4), (feather + 2) / 4));
 }

@@ -9,7 +9,7 @@ namespace bromide::app {
 /// A mask file, upright and on the host.
 class Mask {
 public:
-    /// Takes the file's alpha if that is not opaque throughout, and otherwise its grey. Throws if it is
+    /// Takes the file's alpha if any of that is under half, and otherwise its grey. Throws if it is
     /// empty.
     Mask(std::string path, const LoadOptions& options);
 

@@ -14,8 +14,8 @@ Space space_of(const Photo& photo) {
     return {photo.metadata, photo.is_grey()};
 }
 
-bool has_product(const Frame& frame, std::size_t index, const TransferOptions& options) {
-    return !frame.output.empty() || (index == 0 && !(options.preview.empty() && options.save_lut.empty()));
+bool has_extras(const TransferOptions& options) {
+    return !options.preview.empty() || !options.save_lut.empty();
 }
 
 class Sequencer {
@@ -67,15 +67,31 @@ private:
         return darkroom_.match(present, darkroom_.wanted(space_of(photo)));
     }
 
+    /// The extras come from the first frame that can be read.
     void print(std::size_t begin, std::size_t end,
                const std::function<Look(const Photo&, std::size_t)>& look_of) {
-        workers_.run(begin, end, [&](std::size_t i) {
-            if (has_product(frames_[i], i, options_)) {
+        const auto print_one = [&](std::size_t i) {
+            if (owes_extras_ || !frames_[i].output.empty()) {
                 Photo photo = darkroom_.load(frames_[i], options_.sequence != Sequence::each);
                 Look look = look_of(photo, i);
-                darkroom_.print(std::move(photo), std::move(look), frames_[i], i == 0);
+                darkroom_.print(std::move(photo), std::move(look), frames_[i], owes_extras_.exchange(false));
             }
-        });
+        };
+        for (; owes_extras_ && begin < end; ++begin) {
+            workers_.run(begin, begin + 1, print_one);
+        }
+        workers_.run(begin, end, print_one);
+    }
+
+    /// For a frame whose samples will be compared with other frames'.
+    Photo load_in_sequence(const Frame& frame) {
+        Photo photo = darkroom_.load(frame);
+        std::call_once(once_, [&] { usual_ = {frame.source, photo.metadata}; });
+        if (!same_colour_space(usual_.second, photo.metadata)) {
+            report_warnings(transfer_name, {frame.source + ": its colour profile is not that of " +
+                                            usual_.first + ", and frames are compared as they are stored"});
+        }
+        return photo;
     }
 
     struct Survey {
@@ -86,7 +102,7 @@ private:
     std::vector<Survey> survey(std::size_t begin, std::size_t end) {
         std::vector<Survey> surveys(end - begin);
         workers_.run(begin, end, [&](std::size_t i) {
-            const Photo photo = darkroom_.load(frames_[i]);
+            const Photo photo = load_in_sequence(frames_[i]);
             surveys[i - begin] = {darkroom_.measure(photo, frames_[i]), space_of(photo)};
         });
         return surveys;
@@ -118,7 +134,7 @@ private:
             colours.resize(reach - first);
             looks.resize(reach - first);
             workers_.run(known, reach, [&](std::size_t i) {
-                const Photo photo = darkroom_.load(frames_[i]);
+                const Photo photo = load_in_sequence(frames_[i]);
                 colours[i - first] = darkroom_.measure(photo, frames_[i]);
                 if (!options_.references.empty() && colours[i - first].count() > 0) {
                     looks[i - first] = darkroom_.match(colours[i - first], darkroom_.wanted(space_of(photo)));
@@ -144,6 +160,9 @@ private:
     Darkroom darkroom_;
     Workers workers_;
     std::size_t chunk_;
+    std::atomic<bool> owes_extras_ = has_extras(options_);
+    std::once_flag once_;
+    std::pair<std::string, Metadata> usual_;
 };
 
 }  // namespace
@@ -156,8 +175,7 @@ bool transfer_frames(std::vector<Frame> frames, TransferOptions options) {
     if (options.sequence == Sequence::each) {
         // Skipped frames would only mislead the progress bar.
         const auto unwanted = [](const Frame& frame) { return frame.output.empty(); };
-        frames.erase(std::remove_if(frames.begin() + (has_product(frames[0], 0, options) ? 1 : 0),
-                                    frames.end(), unwanted),
+        frames.erase(std::remove_if(frames.begin() + (has_extras(options) ? 1 : 0), frames.end(), unwanted),
                      frames.end());
     }
     if (frames.empty()) {

@@ -41,7 +41,7 @@ struct Colours {
     uint64_t count() const { return levels.total(); }
     bool is_grey() const { return levels.channels() == 1; }
 
-    /// Whether all the pixels have one colour.
+    /// Whether all the pixels, if there are any, have one colour.
     bool is_flat() const;
 
     /// The same, with grey as three equal channels.

@@ -24,8 +24,8 @@ Look fit(const Colours& source, const Colours& reference, const FitOptions& opti
 /// One of a look for each frame, smoothed over its neighbours. Frames that have none are left out.
 Look smooth_look(const std::vector<std::optional<Look>>& looks, int frame, int radius);
 
-/// The look that takes a frame to the average of its neighbours, and so removes flicker. A neighbour with no
-/// pixels is left out.
+/// The look that takes a frame to the average of its neighbours, and so removes flicker. A frame of one flat
+/// colour, or of no pixels, is left as it is and is no neighbour.
 Look deflicker(const std::vector<Colours>& frames, int frame, int radius, const FitOptions& options = {});
 
 }  // namespace bromide

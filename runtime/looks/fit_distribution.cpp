@@ -202,6 +202,15 @@ ColourGrid fit_distribution(const Colours& source, const Colours& reference, dou
             grid.nodes[node][c] += field.nodes()[node][c];
         }
     }
+    // A rare, strong colour is held back by its neighbours, and would stay tinted in a black-and-white look.
+    const auto is_grey = [](const Colour& c) {
+        return std::abs(c[0] - c[1]) + std::abs(c[1] - c[2]) < 1.0F / 255;
+    };
+    if (std::all_of(wanted.colours.begin(), wanted.colours.end(), is_grey)) {
+        for (Colour& node : grid.nodes) {
+            node.fill(luma_of(node));
+        }
+    }
     // Limiting the slope takes no notice of where the pixels are, and would move their mean.
     const Colour mean = original.mean_through(grid);
     limit_slope(grid, static_cast<float>(max_slope));

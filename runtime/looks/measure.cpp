@@ -31,24 +31,6 @@ struct Subject {
     std::optional<RawView> mask;
 };
 
-/// The least and the greatest level of each colour.
-struct Extent {
-    std::array<int, 3> least;
-    std::array<int, 3> most;
-
-    explicit Extent(const Histogram& levels) : least{}, most{} {
-        for (int c = 0; c < 3; ++c) {
-            const uint64_t* counts = levels.counts().row(c);
-            for (most[c] = levels.bins() - 1; counts[most[c]] == 0; --most[c]) {
-            }
-            for (; counts[least[c]] == 0; ++least[c]) {
-            }
-        }
-    }
-
-    int span(int c) const { return most[c] - least[c]; }
-};
-
 /// The histogram of what `pipeline` makes of the subject, given the rest of its arguments.
 Histogram count_keys(const Subject& subject, std::string_view pipeline, int channels,
                      const std::function<void(PipelineCall&)>& pass) {
@@ -70,16 +52,16 @@ Histogram count_keys(const Subject& subject, std::string_view pipeline, int chan
 }
 
 std::array<double, 3> squared_differences(const Subject& subject, const Histogram& levels) {
-    const Extent extent(levels);
+    const std::array extents{Extent(levels, 0), Extent(levels, 1), Extent(levels, 2)};
     const auto next = [](int c) { return (c + 1) % 3; };
     int shift = 0;
     for (int c = 0; c < 3; ++c) {
-        shift = std::max(shift, (extent.span(c) + extent.span(next(c))) >> 16);
+        shift = std::max(shift, (extents[c].span() + extents[next(c)].span()) >> 16);
     }
     const Histogram differences = count_keys(subject, "channel_differences", 3, [&](PipelineCall& call) {
         call.scalar(shift);
         for (int c = 0; c < 3; ++c) {
-            call.scalar(extent.most[next(c)] - extent.least[c]);
+            call.scalar(extents[next(c)].most - extents[c].least);
         }
     });
 

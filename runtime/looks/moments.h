@@ -4,7 +4,26 @@
 
 namespace bromide::detail {
 
-/// Of one channel of an integer histogram that is not empty, in levels.
+// Of one channel of an integer histogram that is not empty, in levels.
+
+/// The least and the greatest level in use.
+struct Extent {
+    int least = 0;
+    int most;
+
+    Extent(const Histogram& levels, int channel) : most(levels.bins() - 1) {
+        const uint64_t* counts = levels.counts().row(channel);
+        while (counts[least] == 0) {
+            ++least;
+        }
+        while (counts[most] == 0) {
+            --most;
+        }
+    }
+
+    int span() const { return most - least; }
+};
+
 struct Moments {
     double mean = 0;
     double variance = 0;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "checks.h"
+#include "looks/moments.h"
 
 namespace bromide {
 
@@ -103,6 +104,26 @@ Look average(std::vector<Neighbour> neighbours, int radius) {
     return look;
 }
 
+/// A match is flat beyond the levels that it measured, which under a mask are not all of a frame's. There the
+/// curves are made to run straight to black and to white.
+void extend_curves(Look& look, const Histogram& levels) {
+    for (int c = 0; c < static_cast<int>(look.curves.size()); ++c) {
+        std::vector<float>& values = look.curves[c].values;
+        if (static_cast<int>(values.size()) != levels.bins()) {
+            continue;
+        }
+        const detail::Extent used(levels, std::min(c, levels.channels() - 1));
+        const int white = levels.bins() - 1;
+        for (int level = 0; level < used.least; ++level) {
+            values[level] = values[used.least] * static_cast<float>(level) / static_cast<float>(used.least);
+        }
+        for (int level = used.most + 1; level <= white; ++level) {
+            values[level] = 1 - (1 - values[used.most]) * static_cast<float>(white - level) /
+                                    static_cast<float>(white - used.most);
+        }
+    }
+}
+
 }  // namespace
 
 Look smooth_look(const std::vector<std::optional<Look>>& looks, int frame, int radius) {
@@ -126,8 +147,9 @@ Look deflicker(const std::vector<Colours>& frames, int frame, int radius, const 
     for (int i = begin; i < end; ++i) {
         if (i == frame) {
             neighbours.push_back({&looks[i - begin], 0});
-        } else if (frames[i].count() > 0) {
+        } else if (!frames[i].is_flat() && !frames[frame].is_flat()) {
             looks[i - begin] = fit(frames[frame], frames[i], options);
+            extend_curves(looks[i - begin], frames[frame].levels);
             neighbours.push_back({&looks[i - begin], i - frame});
         }
     }

@@ -86,7 +86,7 @@ class Looks(Case):
         write("ref_half.png", read("ref.png").astype(np.uint8)[:, :80])
         expected = self.result("half.png -r ref_half.png")
         cut_out = np.dstack([np.zeros((90, 160, 3), np.uint8), left_half()])
-        opaque = np.dstack([left_half()] * 3 + [np.full((90, 160), 255, np.uint8)])
+        opaque = np.dstack([left_half()] * 3 + [np.full((90, 160), 254, np.uint8)])
         masks = {
             "grey.png": left_half(),
             "ones.png": left_half(1),
@@ -125,6 +125,11 @@ class Looks(Case):
         write("mask.png", left_half())
         options = "-r ref.png --mask mask.png --confine"
         self.assert_near(self.result("turned.png " + options), self.result("in.png " + options))
+
+    def test_what_would_surprise_gets_a_warning(self):
+        write("dim.png", left_half(2))
+        self.transfer("in.png -r ref.png --mask dim.png --confine -o out.png", 0, "nowhere white")
+        self.transfer("in.png -r ref.png --nodata 0 -o out.jpg", 0, "JPEG is lossy")
 
     def test_bad_masks(self):
         write("black.png", left_half(0))
@@ -214,6 +219,15 @@ class Batches(Case):
         self.assertEqual(said.splitlines()[1:], ["transfer: 1 of 5 photos failed"])
         self.assertEqual(sorted(os.listdir("done/today")), ["0.PNG", "1.PNG", "3.PNG", "4.PNG"])
         self.assert_near(read("done/today/1.PNG"), self.result("in.png -r ref.png"))
+
+    def test_a_bad_first_file_does_not_lose_the_lut_or_the_preview(self):
+        Path("a.png").write_bytes(b"not a picture")
+        self.transfer(
+            "a.png in.png -r ref.png --sequence pooled --save-lut l.cube --preview p.png --method linear",
+            1,
+            "a.png",
+        )
+        self.assertTrue(Path("l.cube").exists() and Path("p.png").exists())
 
     def test_a_bad_reference_is_reported_once(self):
         self.assertEqual(

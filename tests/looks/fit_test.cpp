@@ -166,6 +166,14 @@ TEST_CASE("distribution comes closer than curves do, and repeats") {
     CHECK((look.grid.nodes == look_between(source, wanted, Method::distribution).grid.nodes));
 }
 
+TEST_CASE("a black-and-white reference leaves no colour") {
+    for (const Method method : {Method::linear, Method::distribution}) {
+        const Image<uint8_t> result = matched(reference::noise<uint8_t>(40, 40, 3, 1), full_ramp(3), method);
+        CHECK(largest_difference(result,
+                                 drawn(40, 40, 3, [&](int x, int y, int) { return result(x, y, 1); })) <= 1);
+    }
+}
+
 TEST_CASE("a slope limit bounds the steps, and keeps the mean") {
     CHECK(largest_step(matched(faint_gradient(), full_ramp(), Method::histogram)) == 16);
     for (const Method method : all_methods) {

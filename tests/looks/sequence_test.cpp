@@ -44,6 +44,15 @@ TEST_CASE("flicker falls tenfold, and the drift stays") {
     CHECK(flicker(after) < flicker(before) / 10);
 }
 
+TEST_CASE("neither a mask nor a black frame disturbs steady frames") {
+    const Image<uint8_t> ramp = full_ramp(3), black(256, 1, 3);
+    const Image<uint8_t> middle = drawn(256, 1, 1, [](int x, int, int) { return x / 64 == 1; });
+    std::vector<Colours> frames(5, measure(ramp, Method::histogram, {middle.view(), {}}));
+    frames[2] = measure(black);
+    CHECK(samples_of(apply_look(ramp, deflicker(frames, 1, 3))) == samples_of(ramp));
+    CHECK(samples_of(apply_look(black, deflicker(frames, 2, 3))) == samples_of(black));
+}
+
 TEST_CASE("a steady change of look passes unchanged, at the ends and over a gap") {
     std::vector<std::optional<Look>> looks(9);
     for (int i = 0; i < 9; ++i) {
