@@ -52,7 +52,7 @@ def time_methods(
         tools.append(
             tool("color-matcher hm-mkl-hm", out, sys.executable, script, source, reference, out, QUALITY)
         )
-    for command in ("transfer_pca", "transfer_rgb") if shutil.which("gmic") else ():
+    for command in ("transfer_histogram", "transfer_pca") if shutil.which("gmic") else ():
         out = source.with_name(f"{command}.jpg")
         steps = [
             "-v",

@@ -28,7 +28,7 @@ function(bromide_add_test name)
 endfunction()
 
 add_subdirectory(core)
-if(NOT TARGET bromide_io OR NOT TARGET bromide_halide)
+if(NOT BROMIDE_BUILD_APPS OR NOT TARGET bromide_halide)
     return()
 endif()
 add_subdirectory(io)

@@ -20,7 +20,8 @@ struct OpenclPlace {
 };
 
 namespace detail {
-RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_bytes, std::size_t alignment);
+RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_bytes, std::size_t alignment,
+                      bool writable);
 OpenclPlace opencl_place(const RawView& view);
 }  // namespace detail
 
@@ -32,7 +33,7 @@ View<T> opencl_view(const Device& device, const OpenclPlace& place, int width, i
                     std::ptrdiff_t row_stride) {
     return View<T>(detail::borrow_opencl(
         device, detail::RawView::borrow(place.buffer, width, height, channels, row_stride, sizeof(T)),
-        place.offset_bytes, alignof(T)));
+        place.offset_bytes, alignof(T), !std::is_const_v<T>));
 }
 
 /// The place of an Image or View on OpenCL. Rows are row_stride() apart.

@@ -83,6 +83,14 @@ private:
     void transfer(const RawView& from, const RawView& to) override {
         const bool flat = from.dense() && to.dense();
         const Triple size{from.row_bytes(), static_cast<std::size_t>(from.height), 1};
+        if (from.device == to.device && from.memory == to.memory && !flat &&
+            from.stride_bytes() != to.stride_bytes()) {
+            // Within one buffer, OpenCL copies a rectangle only between equal strides.
+            for (int y = 0; y < from.height; ++y) {
+                transfer(from.region({0, y, from.width, 1}), to.region({0, y, to.width, 1}));
+            }
+            return;
+        }
         if (from.device == to.device) {
             check(flat ? api().copy(queue(), from.memory, to.memory, from.offset, to.offset,
                                     from.span_bytes(), 0, nullptr, nullptr)
@@ -130,7 +138,8 @@ Driver& open_opencl(const DeviceInfo& info) {
     return make_lasting<OpenclDriver>(info, std::move(context), std::move(queue), waits);
 }
 
-RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_bytes, std::size_t alignment) {
+RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_bytes, std::size_t alignment,
+                      bool writable) {
     constexpr const char* op = "opencl_view";
     require_backend(op, device, Backend::opencl);
     require_multiple(op, "the offset", offset_bytes, alignment);
@@ -149,6 +158,10 @@ RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_by
     if (property(shape.memory, opencl::memory_context) !=
         static_cast<OpenclDriver&>(Driver::of(device)).context()) {
         fail(ErrorCode::device_mismatch, op, "the buffer is in another context; adopt a queue of that one");
+    }
+    const uint64_t flags = property(uint64_t{}, opencl::memory_flags);
+    if (writable && (flags & opencl::memory_read_only) != 0) {
+        fail(ErrorCode::invalid_argument, op, "the buffer is CL_MEM_READ_ONLY, so its view must be of const");
     }
     const std::size_t size = property(std::size_t{}, opencl::memory_size);
     if (offset_bytes > size || shape.span_bytes() > size - offset_bytes) {

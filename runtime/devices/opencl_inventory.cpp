@@ -43,6 +43,14 @@ DeviceInfo describe(void* platform, void* device, int index) {
     return info;
 }
 
+/// One that does not even answer must not hide the other platforms' devices.
+bool is_usable(void* device) {
+    unsigned available = 0;
+    api().device_info(device, device_available, sizeof available, &available, nullptr);
+    return available != 0 && device_property<unsigned>(device, device_has_compiler) != 0 &&
+           text_of(api().device_info, device, device_version) >= "OpenCL 1.2";
+}
+
 /// OpenCL reports an empty list as an error.
 template <class List>
 std::vector<void*> list_handles(const List& list) {
@@ -63,13 +71,17 @@ struct Inventory {
         for (void* platform : platforms) {
             const auto list = [&](auto... rest) { return api().devices(platform, type_all, rest...); };
             for (void* device : list_handles(list)) {
-                infos.push_back(describe(platform, device, static_cast<int>(handles.size())));
-                handles.push_back(device);
+                if (is_usable(device)) {
+                    infos.push_back(describe(platform, device, static_cast<int>(handles.size())));
+                    handles.push_back(device);
+                }
             }
         }
         if (handles.empty()) {
-            throw Error(ErrorCode::unavailable, platforms.empty() ? "no OpenCL platform is registered"
-                                                                  : "no OpenCL platform reports a device");
+            throw Error(ErrorCode::unavailable,
+                        platforms.empty()
+                            ? "no OpenCL platform is registered"
+                            : "no OpenCL platform reports a device of version 1.2 with a compiler");
         }
     }
 };

@@ -85,7 +85,8 @@ std::optional<Chromaticities> chromaticities_of_code(int code) {
 using CurveFormula = std::array<double, 5>;
 
 CurveFormula pure_power(double gamma) {
-    return {gamma, 1, 0, 0, 0};
+    // Little CMS before 2.13 cannot invert a curve whose c is 0, although no x is below d.
+    return {gamma, 1, 0, 1, 0};
 }
 
 /// The same for its transfer function. PQ and HLG go above white, so they have no place among these.

@@ -63,6 +63,9 @@ public:
         }
         Image<uint8_t> pixels = read_pixels();
         const bool cmyk = codec_.out_color_space == JCS_CMYK;
+        if (lacks_scans()) {
+            photo.warnings.emplace_back("the JPEG lacks some of its scans, so the picture may be incomplete");
+        }
         if (!ends_cleanly()) {
             photo.warnings.emplace_back("the JPEG data has stray bytes, so the picture may be damaged");
         }
@@ -147,6 +150,19 @@ private:
             }
         });
         return pixels;
+    }
+
+    /// libjpeg takes an end marker as the end, whatever has come before it.
+    bool lacks_scans() const {
+        for (int c = 0; c < codec_.num_components; ++c) {
+            const auto unfinished = [](int bits_to_come) { return bits_to_come != 0; };
+            if (codec_.comp_info[c].quant_table == nullptr ||
+                (codec_.coef_bits != nullptr &&
+                 std::any_of(codec_.coef_bits[c], codec_.coef_bits[c] + DCTSIZE2, unfinished))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /// JPEG has no checksum: data left over after the last pixel is often the only sign of damage.

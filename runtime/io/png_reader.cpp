@@ -25,6 +25,11 @@ public:
         read_signature();
         read_header();
         check_pixel_limit(png_get_image_width(png_, info_), png_get_image_height(png_, info_), options);
+        // libpng clears a whole row before it reads a pixel.
+        if (const png_uint_32 width = png_get_image_width(png_, info_); width > 1 << 26) {
+            throw Error(ErrorCode::too_large,
+                        "a row of " + std::to_string(width) + " pixels is over the limit of 2^26");
+        }
 
         Photo photo;
         if (png_get_bit_depth(png_, info_) == 16) {
@@ -35,6 +40,13 @@ public:
         photo.metadata.icc_profile = icc_profile();
         if (photo.metadata.icc_profile.empty() && warned_of("iCCP")) {
             photo.warnings.emplace_back(damaged_profile);
+        }
+        if (warned_of("tRNS") && !photo.has_alpha()) {
+            photo.warnings.emplace_back("the tRNS chunk is damaged, so the transparency was lost");
+        }
+        if (warned_of("IDAT")) {
+            photo.warnings.emplace_back(
+                "the pixel data does not end as it should, so the picture may be damaged");
         }
         photo.metadata.density = density();
         take_unparsed_chunks(photo);

@@ -9,6 +9,27 @@
 namespace bromide::io {
 namespace {
 
+/// The profile with the length that PNG asks for, or nothing if it cannot describe these pixels. From 1.6.47
+/// libpng leaves that to its caller.
+Bytes profile_for_png(Bytes profile, int channels) {
+    const auto says = [&](std::size_t at, std::string_view word) {
+        return std::equal(word.begin(), word.end(), profile.data() + at);
+    };
+    constexpr std::size_t least_size = 132;
+    if (profile.size() < least_size || !says(36, "acsp") || !says(16, channels < 3 ? "GRAY" : "RGB ")) {
+        return {};
+    }
+    const png_uint_32 size = png_get_uint_32(profile.data());
+    if (size < least_size || size > profile.size()) {
+        return {};
+    }
+    const bool is_version_4 = profile[8] >= 4;
+    profile.resize(size);
+    profile.resize(is_version_4 ? (profile.size() + 3) / 4 * 4 : size);
+    png_save_uint_32(profile.data(), static_cast<png_uint_32>(profile.size()));
+    return profile;
+}
+
 class PngWriter final : PngSession {
 public:
     explicit PngWriter(AtomicFile& file)
@@ -17,9 +38,10 @@ public:
 
     void write(const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings) {
         const std::string xmp = std::string(xmp_keyword) + std::string(4, '\0') + metadata.xmp;
+        const Bytes profile = profile_for_png(metadata.icc_profile, pixels.channels);
         guarded([&] {
             configure(pixels);
-            write_metadata(metadata);
+            write_metadata(metadata, profile);
             if (!metadata.xmp.empty()) {
                 write_chunk("iTXt", xmp);
             }
@@ -54,10 +76,10 @@ private:
         png_set_compression_buffer_size(png_, std::size_t{256} << 10);
     }
 
-    void write_metadata(const Metadata& metadata) {
-        if (!metadata.icc_profile.empty()) {
-            png_set_iCCP(png_, info_, "ICC profile", PNG_COMPRESSION_TYPE_BASE, metadata.icc_profile.data(),
-                         metadata.icc_profile.size());
+    void write_metadata(const Metadata& metadata, const Bytes& profile) {
+        if (!profile.empty()) {
+            png_set_iCCP(png_, info_, "ICC profile", PNG_COMPRESSION_TYPE_BASE, profile.data(),
+                         profile.size());
         }
         if (metadata.density) {
             set_density(*metadata.density);

@@ -74,6 +74,19 @@ TEST_CASE("ops work on a caller's buffers, in any layout") {
     check_layouts<Buffer<uint16_t>, uint16_t>(*device);
 }
 
+TEST_CASE("one buffer may hold views of two strides, and a read-only one only const views") {
+    const AdoptedDevice device = adopt_opencl_queue(theirs().queue);
+    const Buffer<float> buffer({1, 2, 3, 4, 5, 6, 0, 0, 0, 0, 0, 0, 0});
+    copy(buffer.view(*device, {1, 2, 0, 3}), buffer.view(*device, {1, 2, 6, 4}));
+    CHECK(buffer.download() == std::vector<float>{1, 2, 3, 4, 5, 6, 1, 2, 3, 0, 4, 5, 6});
+
+    cl_mem read_only = clCreateBuffer(theirs().context, CL_MEM_READ_ONLY, 64, nullptr, nullptr);
+    CHECK(opencl_view<const float>(*device, {read_only}, 4, 1, 1, 4).width() == 4);
+    check_error(ErrorCode::invalid_argument, "READ_ONLY",
+                [&] { opencl_view<float>(*device, {read_only}, 4, 1, 1, 4); });
+    clReleaseMemObject(read_only);
+}
+
 TEST_CASE("work waits its turn in the caller's queue, and copies nothing") {
     const AdoptedDevice device = adopt_opencl_queue(theirs().queue);
     const Buffer<float> buffer({1, 2, 3});

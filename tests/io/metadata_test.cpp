@@ -235,6 +235,13 @@ TEST_CASE_METHOD(Resaving, "a profile may span several JPEG segments") {
     CHECK((resave(photo_with(with_profile(large)), "a.jpg").metadata.icc_profile == large));
 }
 
+TEST_CASE_METHOD(Resaving, "a padded profile goes into a PNG without its padding") {
+    const Bytes profile = display_p3_profile();
+    Bytes padded = profile;
+    padded.resize(padded.size() + 6);
+    CHECK(resave(photo_with(with_profile(padded)), "a.png").metadata.icc_profile == profile);
+}
+
 TEST_CASE_METHOD(Resaving, "a profile that PNG forbids is dropped with a warning") {
     CHECK(resave(photo_with(with_profile(srgb_profile()), 1), "a.png").metadata.icc_profile.empty());
     CHECK(warns_only_of(warnings, "profile"));

@@ -257,7 +257,21 @@ TEST_CASE_METHOD(Files, "oddities that cost no pixel do not stop a JPEG") {
     CHECK(photo.warnings.size() == warnings);
 }
 
+TEST_CASE_METHOD(Files, "losses that the codecs pass over get a warning") {
+    write_file(png, png_file({2, 1, 1, 3, {0, 0}, {{"PLTE", {1, 2, 3, 4, 5, 6}}, {"tRNS", {7, 7, 7}}}}));
+    CHECK(warns_only_of(load_photo(png).warnings, "transparency was lost"));
+
+    Bytes bytes = libjpeg_file(smooth_image(40, 24, 3), {JpegCoding::progressive});
+    write_file(jpeg, bytes);
+    CHECK(load_photo(jpeg).warnings.empty());
+    const Bytes scan{0xff, 0xda};
+    bytes.erase(std::find_end(bytes.begin(), bytes.end(), scan.begin(), scan.end()), bytes.end() - 2);
+    write_file(jpeg, bytes);
+    CHECK(warns_only_of(load_photo(jpeg).warnings, "lacks some of its scans"));
+}
+
 TEST_CASE_METHOD(Files, "a header that claims too many pixels is refused") {
+    check_unreadable(png_file({500'000'000, 1}), "a row of 500000000", ErrorCode::too_large);
     check_unreadable(png_file({2'000'000'000, 2'000'000'000}), "2000000000 x 2000000000",
                      ErrorCode::too_large);
 
