@@ -52,7 +52,9 @@ def time_methods(
         tools.append(
             tool("color-matcher hm-mkl-hm", out, sys.executable, script, source, reference, out, QUALITY)
         )
-    for command in ("transfer_histogram", "transfer_pca") if shutil.which("gmic") else ():
+    if shutil.which("gmic"):
+        # Its transfer_pca takes over a minute.
+        command = "transfer_histogram"
         out = source.with_name(f"{command}.jpg")
         steps = [
             "-v",
