@@ -47,8 +47,8 @@ public:
             pixel.outputs() == 1 ? Expr(pixel(area.y, area.z)) : mux(area.x, Tuple(pixel(area.y, area.z)));
 
         Stage stage = Func(buffer_).update().allow_race_conditions();
-        const LoopLevel level(buffer_, on_gpu ? schedule_gpu(stage, area, block_threads)
-                                              : schedule_host(stage, area, fixed_channels > 0));
+        LoopLevel level(buffer_, on_gpu ? schedule_gpu(stage, area, block_threads)
+                                        : schedule_host(stage, area, fixed_channels > 0));
         if (fixed_channels > 0) {
             stage.unroll(area.x);
         }
@@ -86,7 +86,7 @@ public:
 private:
     static Halide::RVar schedule_host(Halide::Stage& stage, const Halide::RDom& area, bool interleaves) {
         constexpr auto guard = Halide::TailStrategy::GuardWithIf;
-        const Halide::RVar strip("strip"), step("step"), lane("lane"), task("task"), row("row");
+        Halide::RVar strip("strip"), step("step"), lane("lane"), task("task"), row("row");
         stage.split(area.y, strip, step, host_strip, guard)
             .split(area.z, task, row, 8, guard)
             .parallel(task)
@@ -99,7 +99,7 @@ private:
 
     static Halide::RVar schedule_gpu(Halide::Stage& stage, const Halide::RDom& area, int threads) {
         constexpr auto guard = Halide::TailStrategy::GuardWithIf;
-        const Halide::RVar across("across"), down("down"), block("block"), thread("thread"), row("row");
+        Halide::RVar across("across"), down("down"), block("block"), thread("thread"), row("row");
         // One block index, because CUDA limits the second to 65535.
         stage.split(area.y, across, thread, threads, guard)
             .split(area.z, down, row, gpu_rows, guard)
