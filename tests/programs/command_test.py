@@ -22,7 +22,8 @@ class Devices(unittest.TestCase):
     def test_lists_every_backend(self):
         result = run("devices")
         self.assertEqual(result.returncode, 0)
-        self.assertEqual({line.split()[0].split(":")[0] for line in result.stdout.splitlines()}, {"host", "cuda", "opencl"})
+        headings = [line for line in result.stdout.splitlines() if not line.startswith(" ")]
+        self.assertEqual({line.split()[0].split(":")[0] for line in headings}, {"host", "cuda", "opencl"})
 
     def test_says_why_a_backend_is_absent(self):
         with tempfile.TemporaryDirectory() as empty:
