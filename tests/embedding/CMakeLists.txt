@@ -48,6 +48,8 @@ bromide_warnings(test_plugin)
 bromide_test_executable(plugin_tests plugin_test.cpp LIBRARIES ${CMAKE_DL_LIBS})
 add_dependencies(plugin_tests test_plugin)
 bromide_test_on(plugin DEVICES host ${gpus} COMMAND plugin_tests)
+# Blocks in a thread's cache count as in use.
+set_property(TEST plugin:host APPEND PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 bromide_test_on(plugin DEVICES fake COMMAND plugin_tests [fake-cuda])
 set_target_properties(test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set_target_properties(plugin_tests PROPERTIES BUILD_RPATH $ORIGIN)

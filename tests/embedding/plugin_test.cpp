@@ -28,6 +28,7 @@ long load_run_and_unload(int level) {
 }  // namespace
 
 TEST_CASE("a plug-in is loaded and unloaded again and again, and nothing piles up") {
+    keep_one_malloc_arena();
     if (load_run_and_unload(1) == -1) {
         return skip("there is no " + device_name());
     }
@@ -41,7 +42,7 @@ TEST_CASE("a plug-in is loaded and unloaded again and again, and nothing piles u
         CHECK(load_run_and_unload(level) == 1'000'000L * level);
     }
     CHECK(thread_count() == threads);
-    // Drivers keep a little for each context that has been.
+    // The smallest leak is 32 bytes. Drivers keep a little for each context that has been.
     CHECK((heap_bytes() - heap) / rounds < (device_name() == "host" ? 24 : 500'000));
 }
 

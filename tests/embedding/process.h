@@ -16,6 +16,11 @@ inline long thread_count() {
     return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
 }
 
+/// When threads happen to collide, malloc makes another arena, which would count as a leak.
+inline void keep_one_malloc_arena() {
+    mallopt(M_ARENA_MAX, 1);
+}
+
 /// What malloc has handed out and not had back.
 inline long heap_bytes() {
     const struct mallinfo2 heap = mallinfo2();

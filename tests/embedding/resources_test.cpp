@@ -95,6 +95,7 @@ TEST_CASE("a host pipeline that finds no memory throws, and works again afterwar
 }
 
 TEST_CASE("100,000 mixed calls leave memory flat", "[.soak]") {
+    keep_one_malloc_arena();
     const Device device = open_or_skip();
     // The sizes repeat after 57 x 13 rounds.
     constexpr int period = 741;
