@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <string_view>
 
 // PNG and JPEG files: the CMake target bromide::io. Threads may load and save at the same time.
 
@@ -16,6 +18,10 @@ enum class FileFormat { png, jpeg };
 
 /// The format that `save` writes there: .png, or .jpg, .jpeg, .jpe or .jfif, in any letter case.
 std::optional<FileFormat> output_format(const std::filesystem::path& path);
+
+/// Any bytes, such as a file's name, as one line that cannot steer a terminal: control characters become
+/// "\x1b", and UTF-8 letters stay. Errors and warnings are written so already.
+std::string plain_text(std::string_view bytes);
 
 struct LoadOptions {
     uint64_t max_pixels = 1'000'000'000;  ///< A header that claims more is refused before allocating.

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <bromide/error.h>
-#include <bromide/photo.h>
+#include <bromide/io.h>
 
 #include <cerrno>
 #include <filesystem>
 #include <new>
 #include <string>
 #include <system_error>
-
-#include "plain_text.h"
 
 namespace bromide::io {
 

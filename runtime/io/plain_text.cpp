@@ -1,6 +1,8 @@
 #include "plain_text.h"
 
-namespace bromide::io {
+#include <bromide/io.h>
+
+namespace bromide {
 namespace {
 
 template <class Predicate>
@@ -29,8 +31,8 @@ std::string plain_text(std::string_view bytes) {
                    [&](std::size_t at) { return starts_control(at) || (at > 0 && starts_control(at - 1)); });
 }
 
-std::string plain_ascii(std::string_view bytes) {
+std::string io::plain_ascii(std::string_view bytes) {
     return escaped(bytes, [&](std::size_t at) { return (bytes[at] & 0x80) != 0; });
 }
 
-}  // namespace bromide::io
+}  // namespace bromide
