@@ -15,10 +15,12 @@ add_library(bromide STATIC
     devices/host.cpp
     devices/opencl.cpp
     devices/opencl_inventory.cpp
-    devices/opencl_program.cpp)
+    devices/opencl_program.cpp
+    profiles/profiles.cpp
+    profiles/selection.cpp)
 add_library(bromide::bromide ALIAS bromide)
+add_subdirectory(looks)
 add_subdirectory(ops)
-add_subdirectory(profiles)
 
 target_compile_features(bromide PUBLIC cxx_std_17)
 target_include_directories(bromide

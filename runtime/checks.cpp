@@ -80,6 +80,19 @@ void require_device(std::string_view op, std::string_view role, const RawView& v
     }
 }
 
+void require_companion(std::string_view op, std::string_view role, const RawView& view, const RawView& image,
+                       int channels) {
+    require_shape(op, role, view, image.width, image.height, channels);
+    require_device(op, role, view, image.device);
+}
+
+void require_between(std::string_view op, std::string_view role, double value, double least, double most) {
+    if (!(value >= least && value <= most)) {
+        fail(ErrorCode::invalid_argument, op, role, " is ", value, ", and must be from ", least, " to ",
+             most);
+    }
+}
+
 void require_backend(std::string_view op, const Device& device, Backend backend) {
     if (device.backend() != backend) {
         fail(ErrorCode::device_mismatch, op, "needs a device of ", to_string(backend), ", not ",

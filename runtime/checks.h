@@ -32,6 +32,14 @@ void require_channels(std::string_view op, int channels, int least = 1, int most
 void require_shape(std::string_view op, std::string_view role, const RawView& view, int width, int height,
                    int channels);
 void require_device(std::string_view op, std::string_view role, const RawView& view, const Device& device);
+
+/// A second input, with the image's size and device.
+void require_companion(std::string_view op, std::string_view role, const RawView& view, const RawView& image,
+                       int channels);
+
+/// For a number that the caller gave. NaN is in no range.
+void require_between(std::string_view op, std::string_view role, double value, double least, double most);
+
 void require_backend(std::string_view op, const Device& device, Backend backend);
 void require_multiple(std::string_view op, std::string_view role, std::size_t bytes, std::size_t alignment);
 

@@ -48,10 +48,7 @@ inline bool same_variant(const Variant& a, const Variant& b) {
     return a.backend == b.backend && a.key == b.key;
 }
 
-// What a generated BROMIDE_VARIANT row can stand for: its functions' declarations, and its Variant.
-#define BROMIDE_DECLARE_VARIANT(name, ...) \
-    int name##_argv(void**);               \
-    const halide_filter_metadata_t* name##_metadata();
+// Makes a Variant of a generated BROMIDE_VARIANT row.
 #define BROMIDE_DESCRIBE_VARIANT(name, op, input, output, channels, mode, backend, parameters) \
     {{#op, SampleType::input, SampleType::output, channels, #mode},                            \
      Backend::backend,                                                                         \

@@ -18,4 +18,3 @@ target_sources(bromide PRIVATE
     transfer.cpp
     transpose.cpp
     windows.cpp)
-add_subdirectory(../looks looks)

@@ -40,8 +40,7 @@ void require_blur(std::string_view op, const RawView& image, const RawView& out,
 
 void require_map(std::string_view op, std::string_view role, const RawView& map, const RawView& image,
                  const RawView& out) {
-    require_shape(op, role, map, image.width, image.height, 1);
-    require_device(op, role, map, image.device);
+    require_companion(op, role, map, image, 1);
     require_apart(op, map, out);
 }
 
@@ -140,9 +139,7 @@ void depth_of_field(const RawView& image, SampleType type, const RawView& depth,
     constexpr std::string_view op = "depth_of_field";
     require_blur(op, image, out, alpha);
     require_map(op, "the depth map", depth, image, out);
-    if (!(focus >= 0 && focus <= 1)) {
-        fail(ErrorCode::invalid_argument, op, "the focus is ", focus, ", and must be from 0 to 1");
-    }
+    require_between(op, "the focus", focus, 0, 1);
     if (!std::isfinite(max_radius) || max_radius < 0) {
         fail(ErrorCode::invalid_argument, op, "the largest radius is ", max_radius,
              ", and must be finite and not negative");

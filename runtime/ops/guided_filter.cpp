@@ -79,9 +79,7 @@ void guided_filter(const RawView& image, SampleType type, const RawView& guide, 
     constexpr std::string_view op = "guided_filter";
     require_channels(op, image.channels);
     require_output(op, image, out, image.width, image.height, image.channels);
-    require_shape(op, "the guide", guide, image.width, image.height,
-                  guide.channels == 1 ? 1 : image.channels);
-    require_device(op, "the guide", guide, image.device);
+    require_companion(op, "the guide", guide, image, guide.channels == 1 ? 1 : image.channels);
     require_apart(op, guide, out);
     radius = checked_radius(op, radius, image);
     if (!std::isfinite(epsilon) || epsilon < least_epsilon) {

@@ -103,11 +103,4 @@ void require_magnitude(std::string_view op, std::string_view role, const RawView
     }
 }
 
-void require_between(std::string_view op, std::string_view role, double value, double least, double most) {
-    if (!(value >= least && value <= most)) {
-        fail(ErrorCode::invalid_argument, op, role, " is ", value, ", and must be from ", least, " to ",
-             most);
-    }
-}
-
 }  // namespace bromide::detail

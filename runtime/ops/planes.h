@@ -62,7 +62,4 @@ std::vector<Range> require_finite(std::string_view op, std::string_view role, co
 void require_magnitude(std::string_view op, std::string_view role, const RawView& image, SampleType type,
                        float most);
 
-/// Checks a number that the caller gave. NaN is in no range.
-void require_between(std::string_view op, std::string_view role, double value, double least, double most);
-
 }  // namespace bromide::detail

@@ -19,16 +19,12 @@ constexpr double most_sigma = 1e4;
 constexpr float most_weight = 1e12F;
 
 void require_field(std::string_view op, const RawView& image, const DiffusionField& field) {
-    const auto require_like_image = [&](std::string_view role, const RawView& view, int channels) {
-        require_shape(op, role, view, image.width, image.height, channels);
-        require_device(op, role, view, image.device);
-    };
     if (field.tensors) {
-        require_like_image("the tensor field", field.tensors->raw(), 3);
+        require_companion(op, "the tensor field", field.tensors->raw(), image, 3);
         require_magnitude(op, "the tensor field", field.tensors->raw(), SampleType::float32, most_weight);
     }
     if (field.scale) {
-        require_like_image("the scale", field.scale->raw(), 1);
+        require_companion(op, "the scale", field.scale->raw(), image, 1);
         const Range range = require_finite(op, "the scale", field.scale->raw())[0];
         for (const float extreme : {range.min, range.max}) {
             require_between(op, "a sample of the scale", extreme, 0, most_weight);

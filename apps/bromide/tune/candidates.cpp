@@ -1,7 +1,9 @@
 #include "tune/candidates.h"
 
 extern "C" {
-#define BROMIDE_VARIANT BROMIDE_DECLARE_VARIANT
+#define BROMIDE_VARIANT(name, ...) \
+    int name##_argv(void**);       \
+    const halide_filter_metadata_t* name##_metadata();
 #include "candidate_rows.inc"
 #undef BROMIDE_VARIANT
 }

@@ -9,8 +9,7 @@ namespace {
 constexpr int radius = 9;
 constexpr double sigma = 3;
 
-template <class T>
-constexpr double white = full_scale(detail::sample_type<T>());
+using reference::white;
 
 /// For a filter computed in float: a ten-thousandth of white, and for integers one level of rounding too.
 template <class T>

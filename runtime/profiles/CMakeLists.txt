@@ -1,1 +1,0 @@
-target_sources(bromide PRIVATE profiles.cpp selection.cpp)
