@@ -9,9 +9,12 @@ namespace bromide::detail {
 void require_span(std::string_view op, const RawView& view, std::size_t bytes_before) {
     const Backend backend = view.device.backend();
     const std::size_t span = (bytes_before + view.span_bytes()) / view.element_size;
-    if (span > max_span(backend) || (view.height > 1 && view.row_stride * view.height > INT32_MAX)) {
+    // Halide also counts the gap after the last row.
+    const std::size_t whole_rows = view.height > 1 ? view.row_stride * view.height : 0;
+    if (span > max_span(backend) || whole_rows > INT32_MAX) {
         fail(ErrorCode::too_large, op, describe_shape(view.width, view.height, view.channels), " spans ",
-             span, " samples, and the most on ", to_string(backend), " is ", max_span(backend));
+             std::max(span, whole_rows), " samples, and the most on ", to_string(backend), " is ",
+             max_span(backend));
     }
 }
 

@@ -107,5 +107,7 @@ TEST_CASE("beyond the limit an op refuses before it touches a pixel", "[host]") 
     check_error(ErrorCode::too_large, words, [&] { diffusion(floats, floats_out, 1); });
     const View<float> tensors(floats_out.data(), side, side, 3);
     check_error(ErrorCode::too_large, words, [&] { structure_tensors(levels, tensors); });
+    const View<const uint8_t> far_apart(memory, 1, 2, 1, 1'500'000'000);
+    check_error(ErrorCode::too_large, "1x2x1 spans 3000000000 samples", [&] { transpose(far_apart); });
     munmap(memory, 2 * bytes);
 }
