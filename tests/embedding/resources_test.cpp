@@ -78,8 +78,9 @@ TEST_CASE("a full GPU is an error for Images and for scratch, and works again af
 }
 
 TEST_CASE("a host pipeline that finds no memory throws, and works again afterwards", "[address-space]") {
-    Image<uint8_t> image(4'000'000, 64);
-    Image<uint64_t> table(4'000'001, 65);
+    // One row of sums is more than the 64 MiB that malloc may have in reserve for a thread.
+    Image<uint8_t> image(10'000'000, 16);
+    Image<uint64_t> table(10'000'001, 17);
     REQUIRE(mixed_calls(Device(), 0));
     image(0, 0) = 7;
 
@@ -90,8 +91,8 @@ TEST_CASE("a host pipeline that finds no memory throws, and works again afterwar
     check_error(ErrorCode::out_of_memory, "summed_area_table: ", [&] { summed_area_table(image, table); });
     setrlimit(RLIMIT_AS, &before);
 
-    const Box corner{0, 0, 100, 64};
-    CHECK(summed_area_table(image.region(corner))(100, 64) == 7);
+    const Box corner{0, 0, 100, 16};
+    CHECK(summed_area_table(image.region(corner))(100, 16) == 7);
 }
 
 TEST_CASE("100,000 mixed calls leave memory flat", "[.soak]") {
@@ -105,6 +106,7 @@ TEST_CASE("100,000 mixed calls leave memory flat", "[.soak]") {
             wrong += mixed_calls(device, round) ? 0 : 1;
         }
         device.release_cached_memory();
+        set_host_threads(0);  // ends the pool's threads, and so empties their caches of freed blocks
     };
     run_until(period);
     const long heap = heap_bytes(), mapped = mapped_bytes();
