@@ -1,5 +1,6 @@
 #include <bromide/io.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <limits>

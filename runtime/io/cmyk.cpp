@@ -19,9 +19,8 @@ void multiply_inks(const uint8_t* cmyk, uint8_t* rgb, int width) {
 
 Image<uint8_t> cmyk_to_srgb(View<const uint8_t> cmyk, const Bytes& icc_profile, int threads,
                             Warnings& warnings) {
-    const ColourTransform transform =
-        colour_transform(open_profile(icc_profile), TYPE_CMYK_8_REV, own_profile(cmsCreate_sRGBProfile()),
-                         TYPE_RGB_8, INTENT_PERCEPTUAL);
+    const ColourTransform transform = colour_transform(open_profile(icc_profile), TYPE_CMYK_8_REV,
+                                                       srgb_profile(), TYPE_RGB_8, INTENT_PERCEPTUAL);
     if (!transform && !icc_profile.empty()) {
         warnings.emplace_back("the CMYK colour profile is unusable, so the colours are approximate");
     }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "colour_space.h"
+#include "exif.h"
 #include "lcms.h"
 #include "parallel.h"
 
@@ -13,35 +14,24 @@ namespace bromide {
 namespace io {
 namespace {
 
-ColourTransform to_xyz(const Profile& profile) {
-    return colour_transform(profile, is_grey(profile) ? TYPE_GRAY_FLT : TYPE_RGB_FLT,
-                            own_profile(cmsCreateXYZProfile()), TYPE_XYZ_DBL, INTENT_RELATIVE_COLORIMETRIC);
-}
-
 Profile profile_or_srgb(const Bytes& icc, const char* whose, Warnings& warnings) {
+    if (Profile profile = open_usable_profile(icc)) {
+        return profile;
+    }
     if (!icc.empty()) {
-        Profile profile = open_profile(icc);
-        if (to_xyz(profile)) {
-            return profile;
-        }
         warnings.push_back(whose + std::string(" colour profile is unusable, and was taken for sRGB"));
     }
-    return own_profile(cmsCreate_sRGBProfile());
+    return srgb_profile();
 }
 
 /// A profile of the other kind, grey for RGB and RGB for grey, whose greys are as light as this one's.
 Profile counterpart(const Profile& profile) {
-    const ColourTransform meter = to_xyz(profile);
-    if (!meter) {
-        return own_profile(nullptr);
-    }
+    const Colorimeter meter(profile);
     constexpr int last = 4095;
     std::vector<uint16_t> luminances;
     for (int step = 0; step <= last; ++step) {
         const float level = static_cast<float>(step) / last;
-        const std::array<float, 3> sample{level, level, level};
-        cmsCIEXYZ light{};
-        cmsDoTransform(meter.get(), sample.data(), &light, 1);
+        const cmsCIEXYZ light = meter.measure({level, level, level});
         luminances.push_back(static_cast<uint16_t>(std::lround(65535 * std::fmin(std::fmax(light.Y, 0), 1))));
     }
     return curve_profile(own_curve(cmsBuildTabulatedToneCurve16(nullptr, last + 1, luminances.data())),
@@ -120,8 +110,10 @@ Warnings convert_colour_space(Photo& photo, const Metadata& destination, int thr
         return {"the colours were not converted: the destination's colour profile can only be read from"};
     }
     photo.metadata.png_colour_chunks = destination.png_colour_chunks;
-    photo.metadata.icc_profile =
-        other_kind && !destination.icc_profile.empty() ? io::serialise(to) : destination.icc_profile;
+    // Without a profile, the EXIF would still say Adobe RGB.
+    const bool needs_own_profile =
+        destination.icc_profile.empty() ? !grey && io::exif_says_adobe_rgb(photo.metadata.exif) : other_kind;
+    photo.metadata.icc_profile = needs_own_profile ? io::serialise(to) : destination.icc_profile;
     return warnings;
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <new>
 #include <optional>
 #include <string_view>
 
@@ -128,50 +127,33 @@ bool stands_for_srgb(const Bytes& cicp) {
     return cicp == Bytes{1, 13, 0, 1};
 }
 
-/// Gives the colour that a profile means by a sample. Like a viewer, it takes an unusable profile for sRGB.
-class Colorimeter {
-public:
-    explicit Colorimeter(const Bytes& icc) {
-        if (!use(open_profile(icc)) && !use(own_profile(cmsCreate_sRGBProfile()))) {
-            throw std::bad_alloc();
-        }
-    }
+/// Like a viewer, this takes an unusable profile for sRGB.
+Profile profile_as_shown(const Bytes& icc) {
+    Profile profile = open_usable_profile(icc);
+    return profile ? std::move(profile) : srgb_profile();
+}
 
-    bool grey() const { return grey_; }
-
-    cmsCIELab measure(const std::array<float, 3>& rgb) const {
-        cmsCIELab lab{};
-        cmsDoTransform(transform_.get(), rgb.data(), &lab, 1);
-        return lab;
-    }
-
-private:
-    bool use(const Profile& profile) {
-        grey_ = is_grey(profile);
-        transform_ = colour_transform(profile, grey_ ? TYPE_GRAY_FLT : TYPE_RGB_FLT,
-                                      own_profile(cmsCreateLab4Profile(nullptr)), TYPE_Lab_DBL,
-                                      INTENT_RELATIVE_COLORIMETRIC);
-        return transform_ != nullptr;
-    }
-
-    bool grey_ = false;
-    ColourTransform transform_{nullptr, cmsDeleteTransform};
-};
+cmsCIELab to_lab(const cmsCIEXYZ& colour) {
+    cmsCIELab lab{};
+    cmsXYZ2Lab(cmsD50_XYZ(), &lab, &colour);
+    return lab;
+}
 
 /// Bytes cannot decide this: dozens of different profiles describe sRGB.
-bool profiles_look_alike(const Bytes& first_icc, const Bytes& second_icc) {
+bool profiles_look_alike(const Profile& first_profile, const Profile& second_profile) {
     constexpr std::array<float, 5> levels{0, 0.25F, 0.5F, 0.75F, 1};
     constexpr double just_noticeable = 2.3;
-    const Colorimeter first(first_icc);
-    const Colorimeter second(second_icc);
+    const Colorimeter first(first_profile);
+    const Colorimeter second(second_profile);
+    const bool only_greys = is_grey(first_profile) || is_grey(second_profile);
     for (const float red : levels) {
         for (const float green : levels) {
             for (const float blue : levels) {
-                if ((first.grey() || second.grey()) && (red != green || green != blue)) {
+                if (only_greys && (red != green || green != blue)) {
                     continue;
                 }
-                const cmsCIELab a = first.measure({red, green, blue});
-                const cmsCIELab b = second.measure({red, green, blue});
+                const cmsCIELab a = to_lab(first.measure({red, green, blue}));
+                const cmsCIELab b = to_lab(second.measure({red, green, blue}));
                 if (cmsDeltaE(&a, &b) > just_noticeable) {
                     return false;
                 }
@@ -220,7 +202,8 @@ bool same_colour_space(const Metadata& a, const Metadata& b) {
     }
     const Bytes first = io::effective_icc_profile(a, false);
     const Bytes second = io::effective_icc_profile(b, false);
-    return first == second || io::profiles_look_alike(first, second);
+    return first == second ||
+           io::profiles_look_alike(io::profile_as_shown(first), io::profile_as_shown(second));
 }
 
 }  // namespace bromide

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
 #include <utility>
 
 #include "cube_format.h"
@@ -31,11 +32,10 @@ std::string quote(std::string_view word) {
     return '"' + plain_ascii(word.substr(0, most)) + (word.size() > most ? "...\"" : "\"");
 }
 
-/// Not std::toupper, which follows the program's locale.
 std::string in_capitals(std::string_view word) {
     std::string capitals(word);
     for (char& c : capitals) {
-        c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+        c = std::toupper(c, std::locale::classic());
     }
     return capitals;
 }

@@ -2,8 +2,34 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
 
 namespace bromide::io {
+namespace {
+
+ColourTransform to_xyz(const Profile& profile) {
+    return colour_transform(profile, is_grey(profile) ? TYPE_GRAY_FLT : TYPE_RGB_FLT,
+                            own_profile(cmsCreateXYZProfile()), TYPE_XYZ_DBL, INTENT_RELATIVE_COLORIMETRIC);
+}
+
+}  // namespace
+
+Profile open_usable_profile(const Bytes& icc) {
+    Profile profile = open_profile(icc);
+    return profile && to_xyz(profile) ? std::move(profile) : own_profile(nullptr);
+}
+
+Colorimeter::Colorimeter(const Profile& profile) : to_xyz_(to_xyz(profile)) {
+    if (!to_xyz_) {
+        throw std::bad_alloc();
+    }
+}
+
+cmsCIEXYZ Colorimeter::measure(const std::array<float, 3>& sample) const {
+    cmsCIEXYZ colour{};
+    cmsDoTransform(to_xyz_.get(), sample.data(), &colour, 1);
+    return colour;
+}
 
 Profile curve_profile(const ToneCurve& curve, const Chromaticities& points, bool grey) {
     if (!curve) {

@@ -26,6 +26,10 @@ inline Profile open_profile(const Bytes& icc) {
     return own_profile(icc.empty() ? nullptr : cmsOpenProfileFromMem(icc.data(), icc.size()));
 }
 
+inline Profile srgb_profile() {
+    return own_profile(cmsCreate_sRGBProfile());
+}
+
 inline ColourTransform colour_transform(const Profile& from, cmsUInt32Number from_layout, const Profile& to,
                                         cmsUInt32Number to_layout, cmsUInt32Number intent,
                                         cmsUInt32Number flags = 0) {
@@ -37,6 +41,20 @@ inline ColourTransform colour_transform(const Profile& from, cmsUInt32Number fro
 inline bool is_grey(const Profile& profile) {
     return profile && cmsGetColorSpace(profile.get()) == cmsSigGrayData;
 }
+
+/// Null unless the profile gives the colours of grey or RGB samples.
+Profile open_usable_profile(const Bytes& icc);
+
+/// Gives the colour that a usable profile means by a sample. A grey profile reads only the first value.
+class Colorimeter {
+public:
+    explicit Colorimeter(const Profile& profile);
+
+    cmsCIEXYZ measure(const std::array<float, 3>& sample) const;
+
+private:
+    ColourTransform to_xyz_;
+};
 
 /// The x and y of white, red, green and blue.
 using Chromaticities = std::array<double, 8>;

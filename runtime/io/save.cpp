@@ -1,6 +1,6 @@
 #include <bromide/io.h>
 
-#include <algorithm>
+#include <locale>
 
 #include "codecs.h"
 #include "colour_space.h"
@@ -121,9 +121,9 @@ private:
 
 std::optional<FileFormat> output_format(const std::filesystem::path& path) {
     std::string extension = path.extension().string();
-    // Not std::tolower, which follows the program's locale.
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    for (char& c : extension) {
+        c = std::tolower(c, std::locale::classic());
+    }
     if (extension == ".png") {
         return FileFormat::png;
     }
