@@ -21,7 +21,6 @@ void write_jpeg(AtomicFile& file, View<const uint8_t> pixels, const Metadata& me
 void write_png(AtomicFile& file, const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings);
 
 inline constexpr const char* unknown_format = "not a PNG or JPEG file";
-inline constexpr const char* damaged_profile = "the colour profile is damaged, and was ignored";
 
 inline void check_pixel_limit(uint64_t width, uint64_t height, const LoadOptions& options) {
     if (width * height > options.max_pixels) {

@@ -51,6 +51,10 @@ public:
             throw Error(ErrorCode::file_format, "a JPEG of " + std::to_string(codec_.num_components) +
                                                     " components is not supported");
         }
+        if (codec_.data_precision != 8) {  // From version 3, libjpeg-turbo gives fewer bits unscaled.
+            throw Error(ErrorCode::file_format, "a JPEG of " + std::to_string(codec_.data_precision) +
+                                                    " bits a sample is not supported");
+        }
 
         Photo photo;
         photo.metadata = {icc_profile(), {}, {}, subsampling(), density()};
@@ -60,7 +64,7 @@ public:
             photo.metadata.icc_profile = adobe_rgb_profile();
         }
         if (profile_damaged_) {
-            photo.warnings.emplace_back(damaged_profile);
+            photo.warnings.emplace_back("the colour profile is damaged, and was ignored");
         }
         Image<uint8_t> pixels = read_pixels();
         const bool cmyk = codec_.out_color_space == JCS_CMYK;
@@ -157,7 +161,8 @@ private:
     bool lacks_scans() const {
         for (int c = 0; c < codec_.num_components; ++c) {
             const auto unfinished = [](int bits_to_come) { return bits_to_come != 0; };
-            if (codec_.comp_info[c].quant_table == nullptr ||
+            // A component's first scan gives it its table. A lossless JPEG has no tables.
+            if ((codec_.comp_info[c].quant_table == nullptr && codec_.quant_tbl_ptrs[0] != nullptr) ||
                 (codec_.coef_bits != nullptr &&
                  std::any_of(codec_.coef_bits[c], codec_.coef_bits[c] + DCTSIZE2, unfinished))) {
                 return true;

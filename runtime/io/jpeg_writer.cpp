@@ -1,6 +1,7 @@
 // A restart marker resets all of the coder's state. So bands of the picture are encoded at the same time,
 // each as a JPEG of its own, and their scans are joined by restart markers under the first band's header. The
-// bytes are those that one encoder would write with that restart interval.
+// bytes are those that one encoder would write with that restart interval. That needs libjpeg's defaults:
+// one scan, the standard Huffman tables, and no smoothing across bands.
 
 #include <algorithm>
 #include <cmath>

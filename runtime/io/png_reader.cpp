@@ -12,8 +12,9 @@ using namespace std::string_view_literals;
 // Lists in libpng's form, with a zero after each name.
 constexpr std::size_t name_spacing = 5;
 constexpr auto colour_chunks = "gAMA\0cHRM\0sRGB\0cICP\0mDCV\0cLLI\0"sv;
-constexpr auto other_unparsed_chunks = "eXIf\0acTL\0iTXt\0"sv;
-constexpr auto parsed_chunks = "iCCP\0pHYs\0"sv;
+constexpr auto other_unparsed_chunks = "eXIf\0acTL\0"sv;
+constexpr auto text_chunks = "iTXt\0tEXt\0zTXt\0"sv;
+constexpr auto other_parsed_chunks = "iCCP\0pHYs\0"sv;
 
 class PngReader final : PngSession {
 public:
@@ -38,26 +39,10 @@ public:
             photo.pixels = read_pixels<uint8_t>();
         }
         photo.metadata.icc_profile = icc_profile();
-        if (photo.metadata.icc_profile.empty() && warned_of("iCCP")) {
-            photo.warnings.emplace_back(damaged_profile);
-        }
-        if (warned_of("tRNS") && !photo.has_alpha()) {
-            photo.warnings.emplace_back("the tRNS chunk is damaged, so the transparency was lost");
-        }
-        if (warned_of("IDAT")) {
-            photo.warnings.emplace_back(
-                "the pixel data does not end as it should, so the picture may be damaged");
-        }
         photo.metadata.density = density();
+        photo.metadata.xmp = std::move(xmp_);
         take_unparsed_chunks(photo);
-        for (const std::string_view names : {colour_chunks, other_unparsed_chunks}) {
-            for (std::size_t at = 0; at < names.size(); at += name_spacing) {
-                if (const std::string name(&names[at]); warned_of(name)) {
-                    photo.warnings.push_back("the " + name +
-                                             " chunk is damaged or over 8 MB, and was ignored");
-                }
-            }
-        }
+        report_losses(photo);
         return photo;
     }
 
@@ -75,6 +60,9 @@ private:
     static void on_read(png_structp png, png_bytep bytes, std::size_t count) {
         auto& reader = *static_cast<PngReader*>(png_get_io_ptr(png));
         reader.in_callback([&] {
+            if ((png_get_io_state(png) & PNG_IO_CHUNK_HDR) != 0) {
+                reader.take_text();
+            }
             if (reader.file_.read(bytes, count) != count) {
                 throw reader.file_.shortfall();
             }
@@ -95,7 +83,8 @@ private:
             png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
             handle_chunks(colour_chunks, PNG_HANDLE_CHUNK_ALWAYS);
             handle_chunks(other_unparsed_chunks, PNG_HANDLE_CHUNK_ALWAYS);
-            handle_chunks(parsed_chunks, PNG_HANDLE_CHUNK_AS_DEFAULT);
+            handle_chunks(text_chunks, PNG_HANDLE_CHUNK_AS_DEFAULT);
+            handle_chunks(other_parsed_chunks, PNG_HANDLE_CHUNK_AS_DEFAULT);
             png_read_info(png_, info_);
         });
     }
@@ -144,19 +133,13 @@ private:
         return PixelDensity{x / scale, y / scale, unit == PNG_RESOLUTION_METER};
     }
 
-    static void take_xmp(std::string_view text, Photo& photo) {
-        if (text.size() < xmp_keyword.size() + 4 || text.substr(0, xmp_keyword.size()) != xmp_keyword) {
-            return;
+    /// Runs between chunks, since a small file's compressed texts could together fill the memory.
+    void take_text() {
+        png_textp text = nullptr;
+        if (png_get_text(png_, info_, &text, nullptr) != 0 && std::string_view(text->key) == xmp_keyword) {
+            xmp_ = text->text;
         }
-        if (text[xmp_keyword.size()] != 0) {
-            photo.warnings.emplace_back("the XMP is compressed, which its standard forbids, and was ignored");
-            return;
-        }
-        const std::size_t language_end = text.find('\0', xmp_keyword.size() + 2);
-        const std::size_t translation_end = text.find('\0', std::min(language_end, text.size()) + 1);
-        if (translation_end != std::string_view::npos) {
-            photo.metadata.xmp = text.substr(translation_end + 1);
-        }
+        png_free_data(png_, info_, PNG_FREE_TEXT, -1);
     }
 
     void take_unparsed_chunks(Photo& photo) const {
@@ -167,9 +150,7 @@ private:
             if (warned_of(name)) {  // libpng hands an unparsed chunk over even if its checksum is wrong.
                 return;
             }
-            if (name == "iTXt") {
-                take_xmp({reinterpret_cast<const char*>(chunk.data), chunk.size}, photo);
-            } else if (name == "eXIf") {
+            if (name == "eXIf") {
                 // Some writers copy JPEG's prefix in.
                 const std::size_t start = has_exif_prefix(chunk.data, chunk.size) ? exif_prefix.size() : 0;
                 photo.metadata.exif.assign(chunk.data + start, chunk.data + chunk.size);
@@ -181,7 +162,29 @@ private:
         });
     }
 
+    void report_losses(Photo& photo) const {
+        if (warned_of("iCCP") && photo.metadata.icc_profile.empty()) {
+            photo.warnings.emplace_back("the colour profile is not valid for this PNG, and was ignored");
+        }
+        if (warned_of("tRNS") && !photo.has_alpha()) {
+            photo.warnings.emplace_back("the tRNS chunk is damaged, so the transparency was lost");
+        }
+        if (warned_of("IDAT")) {
+            photo.warnings.emplace_back(
+                "the pixel data does not end as it should, so the picture may be damaged");
+        }
+        for (const std::string_view names : {colour_chunks, other_unparsed_chunks, text_chunks}) {
+            for (std::size_t at = 0; at < names.size(); at += name_spacing) {
+                if (const std::string name(&names[at]); warned_of(name)) {
+                    photo.warnings.push_back("the " + name +
+                                             " chunk is damaged or over 8 MB, and was ignored");
+                }
+            }
+        }
+    }
+
     InputFile& file_;
+    std::string xmp_;
 };
 
 }  // namespace

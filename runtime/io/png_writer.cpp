@@ -37,14 +37,10 @@ public:
     ~PngWriter() { png_destroy_write_struct(&png_, &info_); }
 
     void write(const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings) {
-        const std::string xmp = std::string(xmp_keyword) + std::string(4, '\0') + metadata.xmp;
         const Bytes profile = profile_for_png(metadata.icc_profile, pixels.channels);
         guarded([&] {
             configure(pixels);
             write_metadata(metadata, profile);
-            if (!metadata.xmp.empty()) {
-                write_chunk("iTXt", xmp);
-            }
             use_native_byte_order();
             for (int y = 0; y < pixels.height; ++y) {
                 png_write_row(png_, static_cast<png_const_bytep>(pixels.host_address(0, y, 0)));
@@ -84,6 +80,13 @@ private:
         if (metadata.density) {
             set_density(*metadata.density);
         }
+        if (!metadata.xmp.empty()) {
+            png_text text{};
+            text.compression = PNG_ITXT_COMPRESSION_NONE;
+            text.key = const_cast<png_charp>(xmp_keyword);
+            text.text = const_cast<png_charp>(metadata.xmp.c_str());
+            png_set_text(png_, info_, &text, 1);
+        }
         png_write_info(png_, info_);
         for (const PngChunk& chunk : metadata.png_colour_chunks) {
             write_chunk(chunk.name, chunk.data);
@@ -102,13 +105,11 @@ private:
                      density.per_inch ? PNG_RESOLUTION_METER : PNG_RESOLUTION_UNKNOWN);
     }
 
-    template <class Data>
-    void write_chunk(std::string_view name, const Data& data) {
+    void write_chunk(std::string_view name, const Bytes& data) {
         if (name.size() != 4) {
             png_error(png_, "a chunk's name must have four letters");
         }
-        png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name.data()),
-                        reinterpret_cast<png_const_bytep>(data.data()), data.size());
+        png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name.data()), data.data(), data.size());
     }
 
     AtomicFile& file_;

@@ -91,6 +91,7 @@ void remove_xmp_attachments(std::string& xmp, Warnings& warnings) {
     if (xmp.empty()) {
         return;
     }
+    xmp.resize(std::min(xmp.find('\0'), xmp.size()));  // Some writers pad with zeros, which XML forbids.
     const std::optional<std::string> alone = without(
         xmp, {"hdrgm:", "xmlns:hdrgm",
               "Container:", "GContainer:", "Device:", "GAudio:", "GDepth:", "GImage:", "GCamera:MotionPhoto",

@@ -49,7 +49,8 @@ std::vector<Bytes> png_seeds() {
         png_file({2, 1, 8, 2, Bytes(7), {gamma_chunk(1.8), primaries, density}, {{"eXIf", exif_seeds()[0]}}}),
         png_file({1, 1, 16, 6, Bytes(9), {{"cICP", {12, 13, 0, 1}}, xmp_chunk(busy_xmp())}}),
         png_file({3, 1, 1, 3, Bytes(2), {{"PLTE", Bytes(6)}, {"tRNS", {9}}, {"acTL", Bytes(8)}}}),
-        png_file({1, 2, 8, 4, Bytes(6), {{"sRGB", {0}}, gamma_chunk(1)}})};
+        png_file(
+            {1, 2, 8, 4, Bytes(6), {{"sRGB", {0}}, gamma_chunk(1)}, {xmp_chunk(busy_xmp(), "zTXt", true)}})};
 }
 
 void write_seeds(const Path& folder, const std::vector<Bytes>& seeds) {

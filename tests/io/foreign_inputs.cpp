@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <array>
+#include <cstddef>
 #include <cstdlib>
 
 namespace bromide::test {
@@ -20,12 +21,22 @@ void append_number(Bytes& bytes, uint32_t value, int size, bool big_endian = tru
     }
 }
 
+Bytes deflated(const Bytes& bytes) {
+    uLongf size = compressBound(bytes.size());
+    Bytes compressed(size);
+    compress(compressed.data(), &size, bytes.data(), bytes.size());
+    compressed.resize(size);
+    return compressed;
+}
+
 Bytes close_to_bytes(cmsHPROFILE profile) {
     cmsUInt32Number size = 0;
     cmsSaveProfileToMem(profile, nullptr, &size);
     Bytes icc(size);
     cmsSaveProfileToMem(profile, icc.data(), &size);
     cmsCloseProfile(profile);
+    std::fill_n(&icc.at(offsetof(cmsICCHeader, date)), sizeof(cmsDateTimeNumber),
+                0);  // So that fuzzing repeats.
     return icc;
 }
 
@@ -69,6 +80,13 @@ Bytes libjpeg_file(const Image<uint8_t>& pixels, const JpegRecipe& recipe) {
     return file;
 }
 
+Bytes lossless_jpeg_file(uint8_t bits) {
+    Bytes table(18);  // One code, of one bit, for no difference from the prediction.
+    table[1] = 1;
+    const Bytes jpeg = with_jpeg_segment({0xff, 0xd8, 0x7f, 0xff, 0xd9}, 0xda, {1, 1, 0, 1, 0, 0});
+    return with_jpeg_segment(with_jpeg_segment(jpeg, 0xc4, table), 0xc3, {bits, 0, 1, 0, 1, 1, 1, 0x11, 0});
+}
+
 std::size_t find_jpeg_marker(const Bytes& jpeg, uint8_t marker) {
     const Bytes wanted{0xff, marker};
     return std::search(jpeg.begin(), jpeg.end(), wanted.begin(), wanted.end()) - jpeg.begin();
@@ -107,14 +125,10 @@ Bytes png_chunk(const PngChunk& chunk) {
 Bytes png_file(const PngRecipe& recipe) {
     Bytes header = png_numbers({recipe.width, recipe.height});
     append(header, {recipe.depth, recipe.colour_type, 0, 0, 0});
-    uLongf size = compressBound(recipe.scanlines.size());
-    Bytes compressed(size);
-    compress(compressed.data(), &size, recipe.scanlines.data(), recipe.scanlines.size());
-    compressed.resize(size);
 
     std::vector<PngChunk> chunks{{"IHDR", header}};
     chunks.insert(chunks.end(), recipe.before_pixels.begin(), recipe.before_pixels.end());
-    chunks.push_back({"IDAT", compressed});
+    chunks.push_back({"IDAT", deflated(recipe.scanlines)});
     chunks.insert(chunks.end(), recipe.after_pixels.begin(), recipe.after_pixels.end());
     chunks.push_back({"IEND", {}});
     Bytes file = bytes_of("\x89PNG\r\n\x1a\n");
@@ -203,8 +217,15 @@ Bytes with_jpeg_xmp(const Bytes& jpeg, const std::string& xmp) {
     return with_jpeg_segment(jpeg, 0xe1, bytes_of("http://ns.adobe.com/xap/1.0/" + ('\0' + xmp)));
 }
 
-PngChunk xmp_chunk(const std::string& xmp) {
-    return {"iTXt", bytes_of("XML:com.adobe.xmp" + std::string(5, '\0') + xmp)};
+PngChunk xmp_chunk(const std::string& xmp, const std::string& name, bool compressed) {
+    Bytes data = bytes_of("XML:com.adobe.xmp");
+    if (name == "iTXt") {
+        append(data, {0, compressed, 0, 0, 0});
+    } else {
+        append(data, Bytes(compressed ? 2 : 1));
+    }
+    append(data, compressed ? deflated(bytes_of(xmp)) : bytes_of(xmp));
+    return {name, data};
 }
 
 Bytes with_jpeg_iptc(const Bytes& jpeg, const Bytes& iptc) {

@@ -18,6 +18,9 @@ struct JpegRecipe {
 /// From one plain libjpeg encoder at quality 95. Four channels are CMYK, with 255 for no ink.
 Bytes libjpeg_file(const Image<uint8_t>& pixels, const JpegRecipe& recipe = {});
 
+/// One middle-grey pixel.
+Bytes lossless_jpeg_file(uint8_t bits);
+
 std::size_t find_jpeg_marker(const Bytes& jpeg, uint8_t marker);
 Bytes with_jpeg_segment(Bytes jpeg, uint8_t marker, const Bytes& data);
 Bytes with_jpeg_exif(const Bytes& jpeg, const Bytes& exif);
@@ -31,6 +34,9 @@ struct PngRecipe {
     std::vector<PngChunk> before_pixels{};
     std::vector<PngChunk> after_pixels{};
 };
+
+/// Where the data of the first chunk after the header begins.
+inline constexpr std::size_t first_png_chunk_data = 41;
 
 Bytes png_file(const PngRecipe& recipe);
 Bytes png_chunk(const PngChunk& chunk);
@@ -53,7 +59,7 @@ Bytes camera_exif_block(const std::string& interoperability_index);
 /// A packet with a rating and a creator, and these further attributes and elements.
 std::string xmp_packet(const std::string& attributes = "", const std::string& elements = "");
 Bytes with_jpeg_xmp(const Bytes& jpeg, const std::string& xmp);
-PngChunk xmp_chunk(const std::string& xmp);
+PngChunk xmp_chunk(const std::string& xmp, const std::string& name = "iTXt", bool compressed = false);
 
 /// Adds Photoshop's segment, with a thumbnail and these IPTC records.
 Bytes with_jpeg_iptc(const Bytes& jpeg, const Bytes& iptc);

@@ -155,6 +155,33 @@ TEST_CASE_METHOD(Resaving, "XMP is kept, less its thumbnail, and less its orient
     CHECK(warnings.empty());
 }
 
+TEST_CASE_METHOD(Resaving, "XMP is found in any text chunk, and outlasts the damage of another") {
+    const std::string xmp = xmp_packet();
+    PngRecipe recipe;
+    for (const PngChunk& chunk : {xmp_chunk(xmp), xmp_chunk(xmp, "iTXt", true), xmp_chunk(xmp, "tEXt"),
+                                  xmp_chunk(xmp, "zTXt", true)}) {
+        recipe.after_pixels = {chunk};
+        const Photo photo = load_bytes(png_file(recipe));
+        CHECK(photo.metadata.xmp == xmp);
+        CHECK(photo.warnings.empty());
+    }
+
+    recipe.before_pixels = {{"iTXt", bytes_of({"Title\0\0\0\0\0other", 15})}};
+    recipe.after_pixels = {xmp_chunk(xmp)};
+    Bytes png = png_file(recipe);
+    png[first_png_chunk_data] ^= 1;
+    const Photo photo = load_bytes(png);
+    CHECK(photo.metadata.xmp == xmp);
+    CHECK(warns_only_of(photo.warnings, "iTXt chunk is damaged"));
+}
+
+TEST_CASE_METHOD(Resaving, "zeros after XMP are left out") {
+    const Photo photo =
+        load_bytes(with_jpeg_xmp(libjpeg_file(smooth_image(8, 8, 3)), xmp_packet() + std::string(2, '\0')));
+    CHECK(resave(photo, GENERATE("a.png", "a.jpg")).metadata.xmp == xmp_packet());
+    CHECK(warnings.empty());
+}
+
 TEST_CASE_METHOD(Resaving, "XMP that is damaged, or too large for the format, is dropped with a warning") {
     Photo photo = photo_with({});
     for (const char* damaged :
@@ -205,11 +232,17 @@ TEST_CASE_METHOD(Resaving, "a camera's Adobe RGB JPEG, which has no profile, get
     CHECK(largest_difference(std::get<0>(green.pixels), image_of<uint8_t>(1, 1, 3, {144, 255, 60})) <= 1);
 }
 
+TEST_CASE_METHOD(Resaving, "a camera's Adobe RGB JPEG stays sRGB once it is converted") {
+    Photo photo = load_bytes(with_jpeg_exif(libjpeg_file(smooth_image(8, 8, 3)), camera_exif_block("R03")));
+    convert_colour_space(photo, {});
+    CHECK(same_colour_space(resave(photo, "a.jpg").metadata, {}));
+}
+
 TEST_CASE_METHOD(Resaving, "a chunk with a wrong checksum, or senseless colours, is ignored") {
     PngRecipe recipe;
     recipe.before_pixels = {gamma_chunk(1)};
     Bytes png = png_file(recipe);
-    png[33 + 8 + 2] ^= 1;
+    png[first_png_chunk_data + 2] ^= 1;
     const Photo photo = load_bytes(png);
     CHECK(photo.metadata.png_colour_chunks.empty());
     CHECK(warns_only_of(photo.warnings, "gAMA chunk is damaged"));

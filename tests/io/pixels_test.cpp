@@ -131,6 +131,18 @@ TEST_CASE_METHOD(Files, "every JPEG coding loads") {
     CHECK(largest_difference(load_bytes(libjpeg_file(picture, {coding})), picture) <= 5);
 }
 
+TEST_CASE_METHOD(Files, "a lossless JPEG is read rightly, or else refused by a libjpeg that lacks them") {
+    check_unreadable(lossless_jpeg_file(6), "supported");
+    write_file(jpeg, lossless_jpeg_file(8));
+    try {
+        const Photo photo = load_photo(jpeg);
+        CHECK(samples_of(std::get<0>(photo.pixels)) == Bytes{128});
+        CHECK(photo.warnings.empty());
+    } catch (const Error& error) {
+        CHECK(mentions(error.what(), "Unsupported JPEG process"));
+    }
+}
+
 TEST_CASE_METHOD(Files, "CMYK and YCCK become sRGB, through their profile if they have one") {
     JpegRecipe recipe{GENERATE(JpegCoding::baseline, JpegCoding::ycck)};
     const Image<uint8_t> inks = image_of<uint8_t>(1, 1, 4, {0, 255, 128, 200});
@@ -282,6 +294,21 @@ TEST_CASE_METHOD(Files, "a header that claims too many pixels is refused") {
 
     std::fill_n(bytes.begin() + find_jpeg_marker(bytes, 0xc0) + 5, 4, 0xea);
     check_unreadable(bytes, "60138 x 60138", ErrorCode::too_large);
+}
+
+TEST_CASE_METHOD(Files, "a PNG is not called damaged for lack of memory, nor given what a chunk claims") {
+    const auto message_for = [&](const Bytes& bytes) {
+        write_file(input, bytes);
+        return run_transfer(*this, {"input", "-r", "input", "-o", "a.png"}, "ulimit -v 500000 &&").output;
+    };
+    // libpng's first buffer is a row, of 512 MiB.
+    CHECK(mentions(message_for(png_file({1 << 26, 1, 16, 6})), "input: out of memory"));
+
+    PngRecipe recipe;
+    recipe.before_pixels = {xmp_chunk("")};
+    Bytes bytes = png_file(recipe);
+    bytes[first_png_chunk_data - 8] = 0x70;  // The top of its length.
+    CHECK(mentions(message_for(bytes), "input: the file is truncated"));
 }
 
 TEST_CASE_METHOD(Files, "a JPEG of endless scans or segments is refused") {
