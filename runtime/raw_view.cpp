@@ -13,6 +13,10 @@ RawView RawView::borrow(const void* pixels, int width, int height, int channels,
         fail(ErrorCode::invalid_argument, "View", "a row stride of ", row_stride, " is less than a row's ",
              view.row_samples(), " elements");
     }
+    if (height > 0 && static_cast<std::size_t>(row_stride) > PTRDIFF_MAX / element_size / height) {
+        fail(ErrorCode::too_large, "View", height, " rows at a stride of ", row_stride,
+             " cannot be addressed");
+    }
     if (pixels == nullptr && !view.empty()) {
         fail(ErrorCode::invalid_argument, "View", "the pixel pointer is null");
     }

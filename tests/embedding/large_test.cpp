@@ -109,5 +109,7 @@ TEST_CASE("beyond the limit an op refuses before it touches a pixel", "[host]") 
     check_error(ErrorCode::too_large, words, [&] { structure_tensors(levels, tensors); });
     const View<const uint8_t> far_apart(memory, 1, 2, 1, 1'500'000'000);
     check_error(ErrorCode::too_large, "1x2x1 spans 3000000000 samples", [&] { transpose(far_apart); });
+    check_error(ErrorCode::too_large, "2 rows at a stride of",
+                [&] { View<float>(floats_out.data(), 1, 2, 1, std::ptrdiff_t{1} << 62); });
     munmap(memory, 2 * bytes);
 }
