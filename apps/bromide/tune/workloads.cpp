@@ -58,6 +58,7 @@ std::vector<Family> case_families(const Device& device, int shrink) {
     std::vector<bench::Case> cases;
     bench::add_photo_cases(sizes, cases);
     bench::add_primitive_cases(sizes, cases);
+    bench::add_look_cases(sizes, cases);
 
     std::vector<Family> families;
     for (const bench::Case& test : cases) {
