@@ -59,10 +59,9 @@ int find_program(void* user_context, const char* source) {
 }
 
 void require_fit(const Launch& launch, const DeviceInfo& info) {
-    const int threads = launch.threads[0] * launch.threads[1] * launch.threads[2];
-    if (threads > info.max_work_group_size) {
-        fail(ErrorCode::unavailable, "a kernel", "needs work groups of ", threads, " threads, and ",
-             info.id(), " allows ", info.max_work_group_size);
+    if (launch.group_size() > info.max_work_group_size) {
+        fail(ErrorCode::unavailable, "a kernel", "needs work groups of ", launch.group_size(),
+             " threads, and ", info.id(), " allows ", info.max_work_group_size);
     }
     if (static_cast<std::size_t>(launch.shared_bytes) > info.shared_memory_bytes) {
         fail(ErrorCode::unavailable, "a kernel", "needs ", launch.shared_bytes,

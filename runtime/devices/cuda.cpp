@@ -79,6 +79,7 @@ public:
 
     ~CudaProgram() override {
         const CurrentContext current(context_);
+        api().sync_context();
         api().unload_module(module_);
     }
 
@@ -193,25 +194,33 @@ private:
 
     void free_block(void* memory) noexcept override {
         const CurrentContext current(context_);
+        // cuMemFree need not wait for queued work. Nor can the stream, which its owner may have destroyed.
+        api().sync_context();
         api().free(memory);
+    }
+
+    /// On the default stream, the calls wait no longer than the kind of host memory needs.
+    int start_copy(const RawView& from, const RawView& to) const {
+        if (from.dense() && to.dense()) {
+            return stream_ == nullptr
+                       ? api().copy(address_of(to), address_of(from), from.span_bytes())
+                       : api().queue_copy(address_of(to), address_of(from), from.span_bytes(), stream_);
+        }
+        const cuda::Copy2d rows{side_of(from), side_of(to), from.row_bytes(),
+                                static_cast<std::size_t>(from.height)};
+        return stream_ == nullptr ? api().copy_2d(&rows) : api().queue_copy_2d(&rows, stream_);
     }
 
     void transfer(const RawView& from, const RawView& to) override {
         const CurrentContext current(context_);
-        const bool flat = from.dense() && to.dense();
-        const cuda::Copy2d rows{side_of(from), side_of(to), from.row_bytes(),
-                                static_cast<std::size_t>(from.height)};
-        if (stream_ == nullptr) {
-            // These wait no longer than the kind of host memory needs.
-            check(
-                flat ? api().copy(address_of(to), address_of(from), from.span_bytes()) : api().copy_2d(&rows),
-                "copy");
+        const int status = start_copy(from, to);
+        // A pitch has a maximum, and a queued copy within the GPU may refuse any but cuMemAllocPitch's.
+        if (status == cuda::error_invalid_value && from.height > 1) {
+            transfer_by_rows(from, to);
             return;
         }
-        check(flat ? api().queue_copy(address_of(to), address_of(from), from.span_bytes(), stream_)
-                   : api().queue_copy_2d(&rows, stream_),
-              "copy");
-        if (from.device != to.device) {
+        check(status, "copy");
+        if (stream_ != nullptr && from.device != to.device) {
             check(api().sync_stream(stream_), "copy");
         }
     }

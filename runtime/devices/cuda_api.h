@@ -10,6 +10,7 @@
 
 namespace bromide::detail::cuda {
 
+constexpr int error_invalid_value = 1;
 constexpr int error_out_of_memory = 2;
 constexpr int attribute_block_threads = 1;
 constexpr int attribute_block_shared_bytes = 8;
@@ -53,6 +54,7 @@ struct Api {
     int (*release_primary_context)(int device) = library["cuDevicePrimaryCtxRelease_v2"];
     int (*push_context)(void* context) = library["cuCtxPushCurrent_v2"];
     int (*pop_context)(void** context) = library["cuCtxPopCurrent_v2"];
+    int (*sync_context)() = library["cuCtxSynchronize"];
     int (*sync_stream)(void* stream) = library["cuStreamSynchronize"];
     int (*stream_context)(void* stream, void** context) = library["cuStreamGetCtx"];
     int (*pointer_attribute)(void* value, int attribute,

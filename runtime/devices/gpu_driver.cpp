@@ -54,6 +54,8 @@ void* GpuDriver::allocate(std::size_t bytes) {
     void* memory = allocate_block(bytes);
     if (memory == nullptr) {
         shrink_cache(0);
+        // OpenCL frees a block only once the queued work on it is done.
+        sync();
         memory = allocate_block(bytes);
     }
     if (memory == nullptr) {
@@ -110,6 +112,13 @@ void GpuDriver::copy(const RawView& from, const RawView& to) {
     transfer(from, to);
     uploads_ += from.device.backend() == Backend::host ? 1 : 0;
     downloads_ += to.device.backend() == Backend::host ? 1 : 0;
+}
+
+void GpuDriver::transfer_by_rows(const RawView& from, const RawView& to) {
+    for (int y = 0; y < from.height; ++y) {
+        const Box row{0, y, from.width, 1};
+        transfer(from.region(row), to.region(row));
+    }
 }
 
 DeviceCounters GpuDriver::counters() const {

@@ -44,6 +44,9 @@ protected:
     virtual void transfer(const RawView& from, const RawView& to) = 0;
     virtual std::uint64_t compilations() const = 0;
 
+    /// For a rectangle that the driver refuses.
+    void transfer_by_rows(const RawView& from, const RawView& to);
+
     /// For the subclass's destructor.
     void free_all_blocks() noexcept;
 

@@ -21,6 +21,10 @@ Triple origin_of(const RawView& view) {
     return {view.offset % view.stride_bytes(), view.offset / view.stride_bytes(), 0};
 }
 
+Triple size_of(const RawView& view) {
+    return {view.row_bytes(), static_cast<std::size_t>(view.height), 1};
+}
+
 class OpenclDriver final : public GpuDriver {
 public:
     OpenclDriver(const DeviceInfo& info, Handle context, Handle queue, bool waits)
@@ -81,26 +85,34 @@ private:
     void free_block(void* memory) noexcept override { api().release_buffer(memory); }
 
     void transfer(const RawView& from, const RawView& to) override {
-        const bool flat = from.dense() && to.dense();
-        const Triple size{from.row_bytes(), static_cast<std::size_t>(from.height), 1};
-        if (from.device == to.device && from.memory == to.memory && !flat &&
-            from.stride_bytes() != to.stride_bytes()) {
-            // Within one buffer, OpenCL copies a rectangle only between equal strides.
-            for (int y = 0; y < from.height; ++y) {
-                transfer(from.region({0, y, from.width, 1}), to.region({0, y, to.width, 1}));
-            }
-            return;
-        }
-        if (from.device == to.device) {
-            check(flat ? api().copy(queue(), from.memory, to.memory, from.offset, to.offset,
-                                    from.span_bytes(), 0, nullptr, nullptr)
-                       : api().copy_rect(queue(), from.memory, to.memory, origin_of(from).data(),
-                                         origin_of(to).data(), size.data(), from.stride_bytes(), 0,
-                                         to.stride_bytes(), 0, 0, nullptr, nullptr),
+        if (from.device != to.device) {
+            exchange_with_host(from, to);
+        } else if (from.dense() && to.dense()) {
+            check(api().copy(queue(), from.memory, to.memory, from.offset, to.offset, from.span_bytes(), 0,
+                             nullptr, nullptr),
                   "copy");
-            return;
+        } else if (!try_rectangle(from, to)) {
+            transfer_by_rows(from, to);
         }
+    }
 
+    /// Within one buffer OpenCL needs equal strides, and its test for overlap refuses some views that are
+    /// apart.
+    bool try_rectangle(const RawView& from, const RawView& to) {
+        if (from.memory == to.memory && from.stride_bytes() != to.stride_bytes()) {
+            return false;
+        }
+        const int status = api().copy_rect(queue(), from.memory, to.memory, origin_of(from).data(),
+                                           origin_of(to).data(), size_of(from).data(), from.stride_bytes(), 0,
+                                           to.stride_bytes(), 0, 0, nullptr, nullptr);
+        if (status != opencl::error_copy_overlap) {
+            check(status, "copy");
+        }
+        return status == 0;
+    }
+
+    void exchange_with_host(const RawView& from, const RawView& to) {
+        const bool flat = from.dense() && to.dense();
         const bool upload = from.device.backend() == Backend::host;
         const RawView& here = upload ? to : from;
         const RawView& host = upload ? from : to;
@@ -109,8 +121,9 @@ private:
         check(flat ? (upload ? api().write : api().read)(queue(), here.memory, blocking, here.offset,
                                                          here.span_bytes(), address, 0, nullptr, nullptr)
                    : (upload ? api().write_rect : api().read_rect)(
-                         queue(), here.memory, blocking, origin_of(here).data(), Triple{}.data(), size.data(),
-                         here.stride_bytes(), 0, host.stride_bytes(), 0, address, 0, nullptr, nullptr),
+                         queue(), here.memory, blocking, origin_of(here).data(), Triple{}.data(),
+                         size_of(here).data(), here.stride_bytes(), 0, host.stride_bytes(), 0, address, 0,
+                         nullptr, nullptr),
               "copy");
     }
 
@@ -199,5 +212,6 @@ bromide::AdoptedDevice bromide::adopt_opencl_queue(_cl_command_queue* queue) {
                 info, Handle(context, api().release_context), Handle(queue, api().release_queue), false));
         }
     }
-    fail(ErrorCode::invalid_argument, op, "the queue is on a sub-device");
+    fail(ErrorCode::invalid_argument, op,
+         "the queue is on a sub-device, or on a device that is older than OpenCL 1.2 or has no compiler");
 }

@@ -18,7 +18,9 @@ using std::size_t;
 constexpr int error_allocation_failure = -4;
 constexpr int error_out_of_resources = -5;
 constexpr int error_out_of_host_memory = -6;
+constexpr int error_copy_overlap = -8;
 constexpr int error_build_failure = -11;
+constexpr int error_invalid_work_group_size = -54;
 constexpr int error_invalid_buffer_size = -61;
 constexpr uint64_t type_cpu = 1 << 1;
 constexpr uint64_t type_gpu = 1 << 2;
@@ -54,9 +56,14 @@ constexpr unsigned memory_size = 0x1102;
 constexpr unsigned memory_context = 0x1106;
 constexpr unsigned memory_type_buffer = 0x10f0;
 constexpr unsigned program_build_log = 0x1183;
+constexpr unsigned kernel_work_group_size = 0x11b0;
 
 /// clGetDeviceInfo and its like
 using Query = int(void* object, unsigned what, size_t capacity, void* value, size_t* size);
+
+/// The same, of a program or kernel as it is on one device
+using DeviceQuery = int(void* object, void* device, unsigned what, size_t capacity, void* value,
+                        size_t* size);
 
 /// clRetain... and clRelease...
 using Count = int(void* object);
@@ -80,6 +87,8 @@ struct Api {
     Query* device_info = library["clGetDeviceInfo"];
     Query* queue_info = library["clGetCommandQueueInfo"];
     Query* memory_info = library["clGetMemObjectInfo"];
+    DeviceQuery* build_info = library["clGetProgramBuildInfo"];
+    DeviceQuery* kernel_info = library["clGetKernelWorkGroupInfo"];
     Count* retain_context = library["clRetainContext"];
     Count* retain_queue = library["clRetainCommandQueue"];
     Count* release_context = library["clReleaseContext"];
@@ -111,8 +120,6 @@ struct Api {
                             int* status) = library["clCreateProgramWithSource"];
     int (*build)(void* program, unsigned count, void* const* devices, const char* options, void* notify,
                  void* user_data) = library["clBuildProgram"];
-    int (*build_info)(void* program, void* device, unsigned what, size_t capacity, void* value,
-                      size_t* size) = library["clGetProgramBuildInfo"];
     void* (*create_kernel)(void* program, const char* name, int* status) = library["clCreateKernel"];
     int (*set_argument)(void* kernel, unsigned index, size_t bytes,
                         const void* value) = library["clSetKernelArg"];

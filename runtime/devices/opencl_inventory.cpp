@@ -43,11 +43,9 @@ DeviceInfo describe(void* platform, void* device, int index) {
     return info;
 }
 
-/// One that does not even answer must not hide the other platforms' devices.
 bool is_usable(void* device) {
-    unsigned available = 0;
-    api().device_info(device, device_available, sizeof available, &available, nullptr);
-    return available != 0 && device_property<unsigned>(device, device_has_compiler) != 0 &&
+    return device_property<unsigned>(device, device_available) != 0 &&
+           device_property<unsigned>(device, device_has_compiler) != 0 &&
            text_of(api().device_info, device, device_version) >= "OpenCL 1.2";
 }
 
@@ -56,10 +54,7 @@ template <class List>
 std::vector<void*> list_handles(const List& list) {
     unsigned count = 0;
     std::vector<void*> handles(list(0, nullptr, &count) == 0 ? count : 0);
-    if (!handles.empty()) {
-        check(list(count, handles.data(), nullptr), "listing devices", ErrorCode::unavailable);
-    }
-    return handles;
+    return !handles.empty() && list(count, handles.data(), nullptr) == 0 ? handles : std::vector<void*>();
 }
 
 struct Inventory {
@@ -71,9 +66,13 @@ struct Inventory {
         for (void* platform : platforms) {
             const auto list = [&](auto... rest) { return api().devices(platform, type_all, rest...); };
             for (void* device : list_handles(list)) {
-                if (is_usable(device)) {
-                    infos.push_back(describe(platform, device, static_cast<int>(handles.size())));
-                    handles.push_back(device);
+                try {
+                    if (is_usable(device)) {
+                        infos.push_back(describe(platform, device, static_cast<int>(handles.size())));
+                        handles.push_back(device);
+                    }
+                } catch (const Error&) {
+                    continue;  // A device that fails a query must not hide the others.
                 }
             }
         }

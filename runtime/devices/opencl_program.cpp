@@ -31,7 +31,7 @@ std::string build_log(void* program, void* device) {
 
 class OpenclProgram final : public Program {
 public:
-    OpenclProgram(void* context, void* device, const char* source) {
+    OpenclProgram(void* context, void* device, const char* source) : device_(device) {
         int status = 0;
         program_.reset(api().create_program(context, 1, &source, nullptr, &status));
         check(status, "compiling kernels");
@@ -60,11 +60,25 @@ public:
             group[axis] = launch.threads[axis];
             all[axis] = group[axis] * launch.blocks[axis];
         }
-        check(api().launch(queue, kernel, 3, nullptr, all.data(), group.data(), 0, nullptr, nullptr),
-              "launching a kernel");
+        const int status =
+            api().launch(queue, kernel, 3, nullptr, all.data(), group.data(), 0, nullptr, nullptr);
+        if (status == error_invalid_work_group_size || status == error_out_of_resources) {
+            require_group_size(kernel, launch.group_size());
+        }
+        check(status, "launching a kernel");
     }
 
 private:
+    /// Only to explain a failure: NVIDIA's driver reports 256 for kernels that run well with more.
+    void require_group_size(void* kernel, std::size_t threads) const {
+        std::size_t most = threads;
+        api().kernel_info(kernel, device_, kernel_work_group_size, sizeof most, &most, nullptr);
+        if (threads > most) {
+            fail(ErrorCode::unavailable, "a kernel", "needs work groups of ", threads,
+                 " threads, and the driver allows it ", most, "; try BROMIDE_PROFILE=compact");
+        }
+    }
+
     void* kernel_named(const char* name) {
         auto found = kernels_.find(name);
         if (found == kernels_.end()) {
@@ -76,6 +90,7 @@ private:
         return found->second.get();
     }
 
+    void* device_;
     Handle program_{nullptr, api().release_program};
     std::mutex mutex_;
     std::unordered_map<const char*, Handle> kernels_;

@@ -21,6 +21,8 @@ struct Launch {
     void* const* values;
     const int8_t* is_buffer;
 
+    int group_size() const { return threads[0] * threads[1] * threads[2]; }
+
     /// The address of what the kernel takes as argument `i`.
     void* argument(int i) const {
         return is_buffer[i] != 0 ? &static_cast<halide_buffer_t*>(values[i])->device : values[i];

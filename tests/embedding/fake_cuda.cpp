@@ -1,5 +1,6 @@
 #include "embedding/fake_cuda.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
@@ -10,14 +11,41 @@ namespace {
 namespace cuda = bromide::detail::cuda;
 using Context = FakeCuda::Context;
 
-/// Notes where work went. As in the real driver, it needs a current context.
-int queue_work(void* stream) {
-    FakeCuda& state = fake_cuda();
+/// As in the real driver, most calls need one.
+Context& current_context() {
+    const FakeCuda& state = fake_cuda();
     if (state.shut_down || state.context_stack.empty()) {
         std::abort();
     }
-    state.last_work = {state.context_stack.back(), stream};
+    return *state.context_stack.back();
+}
+
+int queue_work(void* stream) {
+    current_context().busy = true;
+    fake_cuda().last_work = {&current_context(), stream};
     return 0;
+}
+
+/// For what may be freed without waiting for the work that uses it.
+int require_idle() {
+    if (current_context().busy) {
+        std::abort();
+    }
+    return 0;
+}
+
+int copy_rows(const cuda::Copy2d& copy, void* stream) {
+    if (std::max(copy.from.pitch, copy.to.pitch) > FakeCuda::most_pitch) {
+        return cuda::error_invalid_value;
+    }
+    const auto row = [](const cuda::Copy2d::Side& side, std::size_t y) {
+        return static_cast<char*>(side.memory_type == cuda::memory_host ? side.host : side.device) +
+               y * side.pitch;
+    };
+    for (std::size_t y = 0; y < copy.height; ++y) {
+        std::memcpy(row(copy.to, y), row(copy.from, y), copy.width_bytes);
+    }
+    return queue_work(stream);
 }
 
 template <class Value>
@@ -83,6 +111,10 @@ int cuCtxPopCurrent_v2(Context** /*context*/) {
     return 0;
 }
 
+int cuCtxSynchronize() {
+    return answer(&current_context().busy, false);
+}
+
 int cuStreamGetCtx(Context** stream, Context** context) {
     return answer(context, *stream);
 }
@@ -115,7 +147,7 @@ int cuMemAlloc_v2(char** address, std::size_t bytes) {
 int cuMemFree_v2(char* address) {
     fake_cuda().blocks.erase(address);
     std::free(address);
-    return queue_work(nullptr);
+    return require_idle();
 }
 
 int cuMemsetD8Async(void* /*address*/, unsigned char /*value*/, std::size_t /*count*/, void* stream) {
@@ -130,11 +162,15 @@ int cuMemcpyAsync(void* to, const void* from, std::size_t bytes, void* stream) {
 int cuMemcpy(void* to, const void* from, std::size_t bytes) {
     return cuMemcpyAsync(to, from, bytes, nullptr);
 }
-int cuMemcpy2DAsync_v2(const void* /*copy*/, void* stream) {
-    return queue_work(stream);
+
+int cuMemcpy2DAsync_v2(const cuda::Copy2d* copy, void* stream) {
+    const bool within_gpu = copy->from.memory_type == copy->to.memory_type;
+    const bool pitched = copy->from.pitch % 512 == 0 && copy->to.pitch % 512 == 0;
+    return within_gpu && !pitched ? cuda::error_invalid_value : copy_rows(*copy, stream);
 }
-int cuMemcpy2DUnaligned_v2(const void* /*copy*/) {
-    return queue_work(nullptr);
+
+int cuMemcpy2DUnaligned_v2(const cuda::Copy2d* copy) {
+    return copy_rows(*copy, nullptr);
 }
 
 int cuModuleLoadDataEx(const char** module, const char* ptx) {
@@ -145,7 +181,7 @@ int cuModuleLoadDataEx(const char** module, const char* ptx) {
 
 int cuModuleUnload(const char* /*module*/) {
     --fake_cuda().modules;
-    return queue_work(nullptr);
+    return require_idle();
 }
 
 int cuModuleGetFunction(const char** kernel, const char* module, const char* name) {

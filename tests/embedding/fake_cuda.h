@@ -5,13 +5,16 @@
 #include <vector>
 
 /// The state of a stand-in for libcuda.so.1, with two GPUs. Their memory is the host's, and their kernels do
-/// nothing. It shows what Bromide asks of a driver, and nothing about results. Only one thread may use it.
+/// nothing. It promises no more than CUDA's manual does, and aborts where that is relied on. Only one thread
+/// may use it.
 struct FakeCuda {
     static constexpr std::size_t memory_bytes = std::size_t{400} << 20;
+    static constexpr std::size_t most_pitch = 1 << 20;
 
     /// A context's address is its handle, and a stream's handle is the address of its context's.
     struct Context {
         int holds = 0;
+        bool busy = false;  ///< Until the whole context is waited for.
     };
 
     struct Work {

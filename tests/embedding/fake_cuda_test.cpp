@@ -1,19 +1,38 @@
+// What Bromide asks of the CUDA and OpenCL drivers, on stand-ins for both.
+
 #include <bromide/bromide.h>
 #include <bromide/cuda.h>
 
 #include "embedding/chosen_device.h"
 #include "embedding/fake_cuda.h"
+#include "embedding/fake_opencl.h"
+#include "reference/noise.h"
 #include "support/errors.h"
+#include "support/images.h"
 
 using namespace bromide;
 using namespace bromide::test;
+
+namespace {
+
+/// The stand-ins are always there, so only a build without the backend may skip.
+Device open_fake(const std::string& name) {
+    try {
+        return Device::open(name);
+    } catch (const Error& error) {
+        REQUIRE_THAT(error.what(), Catch::Matchers::EndsWith("leaves that backend out"));
+        return open_or_skip(name);
+    }
+}
+
+}  // namespace
 
 TEST_CASE("a driver with no libcuda.so is found, and an index chooses its primary context") {
     FakeCuda& driver = fake_cuda();
     FakeCuda::Context callers;
     driver.context_stack = {&callers};
     for (int index : {1, 0}) {
-        const Device device = open_or_skip("cuda:" + std::to_string(index));
+        const Device device = open_fake("cuda:" + std::to_string(index));
         CHECK(device.name() == (index == 0 ? "A" : "B"));
         CHECK(device.info().architecture == "sm_88");
         Image<float> image(8, 8, 1, device);
@@ -26,7 +45,7 @@ TEST_CASE("a driver with no libcuda.so is found, and an index chooses its primar
 
 TEST_CASE("an adopted stream gets all the work, shares compiled kernels, and leaves nothing") {
     FakeCuda& driver = fake_cuda();
-    const Device gpu = open_or_skip("cuda:0");
+    const Device gpu = open_fake("cuda:0");
     add(Image<float>(8, 8, 1, gpu), Image<float>(8, 8, 1, gpu));
     const auto blocks = driver.blocks;
     const int modules = driver.modules;
@@ -59,7 +78,7 @@ TEST_CASE("an adopted stream gets all the work, shares compiled kernels, and lea
 
 TEST_CASE("after a failed compilation nothing is launched, and the next call tries again") {
     FakeCuda& driver = fake_cuda();
-    const Image<uint8_t> image(500, 500, 1, open_or_skip("cuda:0"));
+    const Image<uint8_t> image(500, 500, 1, open_fake("cuda:0"));
     const int launches = driver.launches;
     driver.compile_error = 218;
     check_error(ErrorCode::device_failure, "compiling kernels: a planted fault",
@@ -68,4 +87,70 @@ TEST_CASE("after a failed compilation nothing is launched, and the next call tri
     driver.compile_error = 0;
     summed_area_table(image);
     CHECK(driver.launches > launches);
+}
+
+TEST_CASE("a block is freed only after the work on it, and without the caller's stream") {
+    FakeCuda& driver = fake_cuda();
+    FakeCuda::Context* context = &driver.primary[0];
+    const std::size_t blocks = driver.blocks.size();
+    {
+        const AdoptedDevice device =
+            adopt_cuda_stream(open_fake("cuda:0"), reinterpret_cast<CUstream_st*>(&context));
+        Image<float> image(8, 8, 1, *device);
+        add(image, image, image);
+        CHECK(context->busy);
+        driver.last_work = {};
+    }
+    CHECK(driver.blocks.size() == blocks);
+    CHECK_FALSE(context->busy);
+    CHECK(driver.last_work.stream == nullptr);
+}
+
+TEST_CASE("a rectangle is copied even if the driver refuses its pitch") {
+    FakeCuda::Context* context = &fake_cuda().primary[0];
+    const Device gpu = open_fake("cuda:0");
+    const AdoptedDevice adopted = adopt_cuda_stream(gpu, reinterpret_cast<CUstream_st*>(&context));
+    const Box box{5, 1, 7, 3};
+    for (const Device& device : {gpu, *adopted}) {
+        for (const int width : {40, 512, static_cast<int>(FakeCuda::most_pitch) + 1}) {
+            CAPTURE(device == gpu, width);
+            const Image<uint8_t> source = reference::noise<uint8_t>(width, 4, 1, 1);
+            Image<uint8_t> first(width, 4, 1, device), second(width, 4, 1, device);
+            const DeviceCounters before = device.counters();
+            copy(source.region(box), first.region(box));
+            copy(first.region(box), second.region(box));
+            CHECK(samples_of(second.region(box)) == samples_of(source.region(box)));
+            CHECK(device.counters().uploads == before.uploads + 1);
+        }
+    }
+}
+
+TEST_CASE("OpenCL devices that are unusable or do not answer are left out, and hide no other") {
+    CHECK(open_fake("opencl:0").name() == "good");
+    check_error(ErrorCode::unavailable, "the last device is opencl:0", [] { Device::open("opencl:1"); });
+}
+
+TEST_CASE("an OpenCL allocation waits for memory that queued work still holds") {
+    const Device device = open_fake("opencl:0");
+    Image<uint8_t> image(1 << 20, 300, 1, device);
+    image = {};
+    REQUIRE(fake_opencl().bytes_in_use >= std::size_t{300} << 20);
+    image = Image<uint8_t>(1 << 20, 200, 1, device);
+    CHECK(fake_opencl().bytes_in_use == device.counters().bytes_held);
+}
+
+TEST_CASE("an OpenCL kernel's own limit explains a failed launch, and prevents none") {
+    const Device device = open_fake("opencl:0");
+    const Image<float> image(500, 500, 1, device);
+    fake_opencl().threads_reported = 64;
+    CHECK_NOTHROW(add(image, image));
+
+    fake_opencl().threads_launched = 64;
+    check_error(ErrorCode::unavailable, "the driver allows it 64; try BROMIDE_PROFILE=compact",
+                [&] { add(image, image); });
+    use_profile(device, "compact");
+    CHECK_NOTHROW(add(image, image));
+
+    fake_opencl().threads_launched = 1;
+    check_error(ErrorCode::device_failure, "OpenCL error -54", [&] { add(image, image); });
 }

@@ -87,6 +87,19 @@ TEST_CASE("one buffer may hold views of two strides, and a read-only one only co
     clReleaseMemObject(read_only);
 }
 
+TEST_CASE("two views of one buffer are copied wherever their rows start") {
+    const AdoptedDevice device = adopt_opencl_queue(theirs().queue);
+    for (const auto& [from, to] : {std::pair(5, 18), std::pair(18, 5), std::pair(3, 6), std::pair(6, 3)}) {
+        CAPTURE(from, to);
+        constexpr int stride = 6;
+        std::vector<float> expected = samples_of(reference::noise<float>(27, 1, 1, 1));
+        const Buffer<float> buffer(expected);
+        copy(buffer.view(*device, {1, 2, from, stride}), buffer.view(*device, {1, 2, to, stride}));
+        copy(View<float>(&expected[from], 1, 2, 3, stride), View<float>(&expected[to], 1, 2, 3, stride));
+        CHECK(buffer.download() == expected);
+    }
+}
+
 TEST_CASE("work waits its turn in the caller's queue, and copies nothing") {
     const AdoptedDevice device = adopt_opencl_queue(theirs().queue);
     const Buffer<float> buffer({1, 2, 3});
