@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "checks.h"
 #include "looks/methods.h"
 #include "looks/smooth_field.h"
 
@@ -25,98 +26,157 @@ constexpr float stiffness = 0.003F;
 /// The share of each 1-D match that is made. Less than all of it leaves less trace of the last axes.
 constexpr float step = 0.7F;
 
+/// Three at right angles.
+using Axes = std::array<Colour, 3>;
+
 /// Colours, with shares that add up to 1.
 struct Cloud {
-    std::vector<Colour> colours;
+    std::vector<Triple> colours;
     std::vector<float> shares;
 
     explicit Cloud(const Colours& measured) {
+        const auto is_sound = [](const ColourCell& cell) {
+            const auto in_range = [](float value) { return value >= 0 && value < 1.001F; };
+            return std::isfinite(cell.count) && cell.count > 0 &&
+                   std::all_of(cell.colour.begin(), cell.colour.end(), in_range);
+        };
+        if (measured.cells.empty() || !std::all_of(measured.cells.begin(), measured.cells.end(), is_sound)) {
+            fail(ErrorCode::invalid_argument, "fit",
+                 "the distribution method needs cells, with counts above 0 and colours from 0 to 1");
+        }
+        const auto pixels = static_cast<float>(measured.count());
         for (const ColourCell& cell : measured.cells) {
-            colours.push_back(cell.colour);
-            shares.push_back(cell.count / static_cast<float>(measured.count()));
+            colours.push_back(triple_of(cell.colour));
+            shares.push_back(cell.count / pixels);
         }
     }
 
-    Colour mean_through(const ColourGrid& grid) const {
-        Colour mean{};
+    Triple mean_through(const ColourGrid& grid) const {
+        Triple mean{};
         for (std::size_t i = 0; i < colours.size(); ++i) {
-            const Colour result = grid(colours[i]);
-            for (int c = 0; c < 3; ++c) {
-                mean[c] += shares[i] * result[c];
-            }
+            mean += shares[i] * triple_of(grid({colours[i][0], colours[i][1], colours[i][2]}));
         }
         return mean;
     }
+
+    bool is_grey() const {
+        return std::all_of(colours.begin(), colours.end(), [](Triple colour) {
+            return std::abs(colour[0] - colour[1]) + std::abs(colour[1] - colour[2]) < 1.0F / 255;
+        });
+    }
 };
 
-/// A cloud seen along one axis.
+/// A cloud seen along three axes. A move along one does not show along the others, so all are matched at
+/// once.
 class Projection {
 public:
-    Projection(const Cloud& cloud, const Colour& axis) : positions_(cloud.colours.size()) {
-        std::transform(cloud.colours.begin(), cloud.colours.end(), positions_.begin(),
-                       [&](const Colour& colour) {
-                           return colour[0] * axis[0] + colour[1] * axis[1] + colour[2] * axis[2];
-                       });
-        const auto [least, most] = std::minmax_element(positions_.begin(), positions_.end());
-        least_ = *least;
-        bin_width_ = std::max(*most - *least, 1e-6F) / (bins - 1);
-        for (std::size_t i = 0; i < positions_.size(); ++i) {
-            const auto [bin, beyond] = place_of(positions_[i]);
-            shares_[bin] += cloud.shares[i] * (1 - beyond);
-            shares_[bin + 1] += cloud.shares[i] * beyond;
+    /// It keeps its memory from one cloud to the next.
+    void take(const Cloud& cloud, const Axes& axes) {
+        std::array<Triple, 3> along_channel{};
+        for (int c = 0; c < 3; ++c) {
+            along_axis_[c] = triple_of(axes[c]);
+            along_channel[c] = triple_of({axes[0][c], axes[1][c], axes[2][c]});
         }
+        places_.resize(cloud.colours.size());
+        Triple least = combined(along_channel, cloud.colours[0]), most = least;
+        std::transform(cloud.colours.begin(), cloud.colours.end(), places_.begin(), [&](Triple colour) {
+            const Triple position = combined(along_channel, colour);
+            least = least < position ? least : position;
+            most = most > position ? most : position;
+            return position;
+        });
+        const Triple bin_width = (most - least + 1e-6F) / (bins - 1);
+        for (Triple& place : places_) {
+            place = (place - least) / bin_width;
+        }
+        least_ = least;
+        bin_width_ = bin_width;
+        count(cloud.shares);
     }
 
-    /// Moves `cloud`, which this was made from, along the axis to where `reference` has the same quantile.
-    void match(const Projection& reference, const Colour& axis, Cloud& cloud) const {
-        const std::array<float, bins + 1> targets = matched_positions(reference);
-        for (std::size_t i = 0; i < positions_.size(); ++i) {
-            const auto [bin, beyond] = place_of(positions_[i]);
-            const float distance = targets[bin] + (targets[bin + 1] - targets[bin]) * beyond - positions_[i];
-            for (int c = 0; c < 3; ++c) {
-                cloud.colours[i][c] += step * distance * axis[c];
+    /// Moves `cloud`, which this has taken, towards where `reference` has the same quantiles.
+    void match(const Projection& reference, Cloud& cloud) const {
+        // For each axis and bin: the move at its start, and what that gains up to the next.
+        std::array<std::array<std::array<Triple, 2>, bins>, 3> moves;
+        for (int axis = 0; axis < 3; ++axis) {
+            const std::array<float, bins + 1> targets = matched_positions(reference, axis);
+            const auto move = [&](int bin) {
+                return step * (targets[bin] - least_[axis] - bin_width_[axis] * bin) * along_axis_[axis];
+            };
+            for (int bin = 0; bin < bins; ++bin) {
+                moves[axis][bin] = {move(bin), move(bin + 1) - move(bin)};
             }
+        }
+        for (std::size_t i = 0; i < places_.size(); ++i) {
+            const auto [bin, beyond] = split(places_[i]);
+            const auto &first = moves[0][bin[0]], &second = moves[1][bin[1]], &third = moves[2][bin[2]];
+            cloud.colours[i] +=
+                first[0] + second[0] + third[0] + combined({first[1], second[1], third[1]}, beyond);
         }
     }
 
 private:
     static constexpr int bins = 256;
+    using Bins = int __attribute__((vector_size(16)));
 
-    std::pair<int, float> place_of(float position) const {
-        const float place = (position - least_) * (1 / bin_width_);
-        const int bin = static_cast<int>(place);
-        return {bin, place - static_cast<float>(bin)};
+    static Triple combined(const std::array<Triple, 3>& directions, Triple amounts) {
+        return amounts[0] * directions[0] + amounts[1] * directions[1] + amounts[2] * directions[2];
+    }
+
+    static std::pair<Bins, Triple> split(Triple place) {
+        const Bins bin = __builtin_convertvector(place, Bins);
+        return {bin, place - __builtin_convertvector(bin, Triple)};
+    }
+
+    /// A colour is shared between the two bins around it.
+    void count(const std::vector<float>& shares) {
+        // What passes to the next bin along each axis, and in the fourth place the whole share.
+        std::array<std::array<Triple, bins>, 3> sums{};
+        for (std::size_t i = 0; i < places_.size(); ++i) {
+            const auto [bin, beyond] = split(places_[i]);
+            const Triple parts = shares[i] * (beyond + Triple{0, 0, 0, 1});
+            for (int axis = 0; axis < 3; ++axis) {
+                sums[axis][bin[axis]] += parts;
+            }
+        }
+        shares_ = {};
+        for (int axis = 0; axis < 3; ++axis) {
+            for (int bin = 0; bin < bins; ++bin) {
+                shares_[axis][bin] += sums[axis][bin][3] - sums[axis][bin][axis];
+                shares_[axis][bin + 1] = sums[axis][bin][axis];
+            }
+        }
     }
 
     /// For each bin, the mean position of the same share of the reference. A flat area is one heavy bin,
     /// which no grid can split, and the mean is the nearest that it can come.
-    std::array<float, bins + 1> matched_positions(const Projection& reference) const {
+    std::array<float, bins + 1> matched_positions(const Projection& reference, int axis) const {
+        const auto &here = shares_[axis], &there = reference.shares_[axis];
         std::array<float, bins + 1> targets{};
         int other = 0;
-        double left_there = reference.shares_[0];
+        double left_there = there[0];
         for (int bin = 0; bin <= bins; ++bin) {
-            const double share = shares_[bin] + 1e-12;
+            const double share = here[bin] + 1e-12;
             double sum = 0, left_here = share;
-            for (; left_here > left_there && other < bins - 1; left_there = reference.shares_[++other]) {
+            for (; left_here > left_there && other < bins - 1; left_there = there[++other]) {
                 sum += left_there * other;
                 left_here -= left_there;
             }
             left_there -= left_here;
-            targets[bin] = reference.least_ +
-                           reference.bin_width_ * static_cast<float>((sum + left_here * other) / share);
+            targets[bin] = reference.least_[axis] +
+                           reference.bin_width_[axis] * static_cast<float>((sum + left_here * other) / share);
         }
         return targets;
     }
 
-    std::vector<float> positions_;
-    float least_ = 0;
-    float bin_width_ = 1;
-    std::array<double, bins + 1> shares_{};
+    std::array<Triple, 3> along_axis_{};
+    std::vector<Triple> places_;  ///< In bins.
+    Triple least_{}, bin_width_{};
+    std::array<std::array<double, bins + 1>, 3> shares_{};
 };
 
-/// Three axes at right angles. Their turns come from a low-discrepancy sequence, so any few cover all
-/// directions.
-std::array<Colour, 3> rotated_axes(int number) {
+/// The turns come from a low-discrepancy sequence, so any few cover all directions.
+Axes rotated_axes(int number) {
     const auto spread = [number](double ratio) { return std::fmod(0.5 + number * ratio, 1.0); };
     constexpr double turn = 6.283185307179586;
     const double share = spread(0.8191725133961645);
@@ -129,71 +189,65 @@ std::array<Colour, 3> rotated_axes(int number) {
              {2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)}}};
 }
 
+/// Returns whether they were further apart than `most`.
+bool draw_together(Colour& a, Colour& b, float most) {
+    const Colour gap{b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+    const float squared = gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
+    if (squared <= most * most * 1.001F) {
+        return false;
+    }
+    // Overshooting a little ends the sweeps far sooner.
+    const float pull = (1 - 0.98F * most / std::sqrt(squared)) / 2;
+    for (int c = 0; c < 3; ++c) {
+        a[c] += pull * gap[c];
+        b[c] -= pull * gap[c];
+    }
+    return true;
+}
+
 /// Draws neighbouring nodes together until none is further from the next than the slope allows.
 void limit_slope(ColourGrid& grid, float max_slope) {
     const float most = max_slope / static_cast<float>(grid.size - 1);
+    const int count = static_cast<int>(grid.nodes.size());
     for (bool moved = true; std::exchange(moved, false);) {
-        for (int stride = 1; stride < static_cast<int>(grid.nodes.size()); stride *= grid.size) {
-            for (int node = 0; node < static_cast<int>(grid.nodes.size()); ++node) {
-                if (node / stride % grid.size == grid.size - 1) {
-                    continue;
-                }
-                Colour &a = grid.nodes[node], &b = grid.nodes[node + stride];
-                const Colour gap{b[0] - a[0], b[1] - a[1], b[2] - a[2]};
-                const float squared = gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
-                if (squared > most * most * 1.001F) {
-                    moved = true;
-                    // Overshooting a little ends the sweeps far sooner.
-                    const float pull = (1 - 0.98F * most / std::sqrt(squared)) / 2;
-                    for (int c = 0; c < 3; ++c) {
-                        a[c] += pull * gap[c];
-                        b[c] -= pull * gap[c];
-                    }
+        for (int stride = 1; stride < count; stride *= grid.size) {
+            for (int first = 0; first < count; first += stride * grid.size) {
+                for (int node = first; node < first + stride * (grid.size - 1); ++node) {
+                    moved |= draw_together(grid.nodes[node], grid.nodes[node + stride], most);
                 }
             }
         }
     }
 }
 
-}  // namespace
-
-ColourGrid fit_distribution(const Colours& source, const Colours& reference, double max_slope) {
-    const Cloud original(source), wanted(reference);
-    // Rare colours weigh more than their share, since a few pixels of a wrong colour catch the eye.
-    std::vector<float> weights = original.shares;
-    for (float& weight : weights) {
-        weight = std::pow(weight, 0.75F);
+/// Rare colours weigh more than their share, since a few pixels of a wrong colour catch the eye.
+std::vector<float> weights_of(std::vector<float> shares) {
+    for (float& share : shares) {
+        share = std::pow(share, 0.75F);
     }
-    const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
-    for (float& weight : weights) {
-        weight /= total;
+    const float total = std::accumulate(shares.begin(), shares.end(), 0.0F);
+    for (float& share : shares) {
+        share /= total;
     }
+    return shares;
+}
 
-    SmoothField field(original.colours, weights, rounds[0], stiffness);
-    Cloud moving = original;
-    std::vector<Shift> shifts(weights.size());
+ColourGrid transport(Cloud moving, const Cloud& wanted) {
+    SmoothField field(moving.colours, weights_of(moving.shares), rounds[0], stiffness);
+    Projection present, reference;
     int rotation = 0;
     for (int size : rounds) {
         if (field.size() < size) {
             field.refine();
         }
         for (int i = 0; i < rotations_per_round; ++i) {
-            for (const Colour& axis : rotated_axes(rotation++)) {
-                Projection(moving, axis).match(Projection(wanted, axis), axis, moving);
-            }
+            const Axes axes = rotated_axes(rotation++);
+            present.take(moving, axes);
+            reference.take(wanted, axes);
+            present.match(reference, moving);
         }
-        for (std::size_t i = 0; i < shifts.size(); ++i) {
-            for (int c = 0; c < 3; ++c) {
-                shifts[i][c] = moving.colours[i][c] - original.colours[i][c];
-            }
-        }
-        field.approach(shifts, 16);
-        for (std::size_t i = 0; i < shifts.size(); ++i) {
-            const Shift shift = field.shift_of(i);
-            for (int c = 0; c < 3; ++c) {
-                moving.colours[i][c] = original.colours[i][c] + shift[c];
-            }
-        }
+        field.approach(moving.colours, 16);
+        moving.colours = field.shifted_colours();
     }
 
     ColourGrid grid = ColourGrid::identity(grid_size);
@@ -202,22 +256,30 @@ ColourGrid fit_distribution(const Colours& source, const Colours& reference, dou
             grid.nodes[node][c] += field.nodes()[node][c];
         }
     }
+    return grid;
+}
+
+}  // namespace
+
+ColourGrid fit_distribution(const Colours& source, const Colours& reference, double max_slope) {
+    const Cloud original(source), wanted(reference);
+    ColourGrid grid = transport(original, wanted);
     // A rare, strong colour is held back by its neighbours, and would stay tinted in a black-and-white look.
-    const auto is_grey = [](const Colour& c) {
-        return std::abs(c[0] - c[1]) + std::abs(c[1] - c[2]) < 1.0F / 255;
-    };
-    if (std::all_of(wanted.colours.begin(), wanted.colours.end(), is_grey)) {
+    if (wanted.is_grey()) {
         for (Colour& node : grid.nodes) {
             node.fill(luma_of(node));
         }
     }
     // Limiting the slope takes no notice of where the pixels are, and would move their mean.
-    const Colour mean = original.mean_through(grid);
-    limit_slope(grid, static_cast<float>(max_slope));
-    const Colour limited_mean = original.mean_through(grid);
+    Triple mean_lost{};
+    if (std::isfinite(max_slope)) {
+        mean_lost = original.mean_through(grid);
+        limit_slope(grid, static_cast<float>(max_slope));
+        mean_lost -= original.mean_through(grid);
+    }
     for (Colour& node : grid.nodes) {
         for (int c = 0; c < 3; ++c) {
-            node[c] = std::clamp(node[c] + (mean[c] - limited_mean[c]), 0.0F, 1.0F);
+            node[c] = std::clamp(node[c] + mean_lost[c], 0.0F, 1.0F);
         }
     }
     return grid;

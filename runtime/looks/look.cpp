@@ -65,6 +65,7 @@ Colour clamped(Colour colour) {
 ColourGrid ColourGrid::identity(int size) {
     require_size(size);
     ColourGrid grid{size, {}};
+    grid.nodes.reserve(static_cast<std::size_t>(size) * size * size);
     const auto at = [last = static_cast<float>(size - 1)](int node) {
         return static_cast<float>(node) / last;
     };
@@ -81,7 +82,14 @@ Colour ColourGrid::operator()(const Colour& colour) const {
         const float share = (colour[c] - domain_min[c]) / (domain_max[c] - domain_min[c]);
         position[c] = std::fmin(std::fmax(share, 0.0F), 1.0F) * static_cast<float>(size - 1);
     }
-    return detail::Tetrahedron(position, size).blend(nodes);
+    const detail::Tetrahedron corners(position, size);
+    Colour blend{};
+    for (int k = 0; k < 4; ++k) {
+        for (int c = 0; c < 3; ++c) {
+            blend[c] += corners.weights[k] * nodes[corners.nodes[k]][c];
+        }
+    }
+    return blend;
 }
 
 Colour Look::operator()(const Colour& colour) const {

@@ -6,40 +6,50 @@
 
 namespace bromide::detail {
 
-/// A colour padded to four floats, so that the compiler works on it as one vector.
-using Shift = std::array<float, 4>;
+/// Three numbers and a zero, which the processor works on at once.
+using Triple = float __attribute__((vector_size(16)));
 
-/// A smooth shift for every colour, on a grid, fitted to the shifts that some weighted colours ask for.
+inline Triple triple_of(const Colour& colour) {
+    return Triple{colour[0], colour[1], colour[2], 0};
+}
+
+/// A smooth shift for every colour, on a grid, fitted to the places that some weighted colours ask for.
 class SmoothField {
 public:
     /// No shift yet. `stiffness` weighs the field's squared gradient against the weighted squared misses.
-    SmoothField(std::vector<Colour> colours, std::vector<float> weights, int size, float stiffness);
+    SmoothField(std::vector<Triple> colours, std::vector<float> weights, int size, float stiffness);
 
     int size() const { return size_; }
-    const std::vector<Shift>& nodes() const { return nodes_; }
+    const std::vector<Triple>& nodes() const { return nodes_; }
 
-    /// The shift of colour number `i`.
-    Shift shift_of(std::size_t i) const { return corners_[i].blend(nodes_); }
+    /// Where the field takes each colour.
+    std::vector<Triple> shifted_colours() const;
 
-    /// Takes this many steps of conjugate gradients towards the field that suits `wanted`, one for each
-    /// colour.
-    void approach(const std::vector<Shift>& wanted, int steps);
+    /// Takes this many steps of conjugate gradients towards the field that takes the colours to `wanted`.
+    void approach(const std::vector<Triple>& wanted, int steps);
 
     /// The same field on a grid of half the spacing.
     void refine();
 
 private:
+    /// How strongly the colours tie two nodes of a tetrahedron together, or one to itself.
+    struct Link {
+        int first;
+        int second;
+        float weight;
+    };
+
     void place_colours();
-    void scatter(std::size_t i, const Shift& shift, std::vector<Shift>& sums) const;
-    void multiply(const std::vector<Shift>& field, std::vector<Shift>& product) const;
+    void multiply(const std::vector<Triple>& field, std::vector<Triple>& product) const;
     float edge_weight() const { return stiffness_ / static_cast<float>(size_ - 1); }
 
-    std::vector<Colour> colours_;
+    std::vector<Triple> colours_;
     std::vector<float> weights_;
     int size_;
     float stiffness_;
-    std::vector<Shift> nodes_;
+    std::vector<Triple> nodes_;
     std::vector<Tetrahedron> corners_;
+    std::vector<Link> links_;
     std::vector<float> inverse_diagonal_;
 };
 

@@ -33,17 +33,6 @@ struct Tetrahedron {
         nodes[3] = node;
         weights[3] = remaining;
     }
-
-    template <class Value>
-    Value blend(const std::vector<Value>& grid) const {
-        Value sum{};
-        for (int i = 0; i < 4; ++i) {
-            for (std::size_t c = 0; c < sum.size(); ++c) {
-                sum[c] += weights[i] * grid[nodes[i]][c];
-            }
-        }
-        return sum;
-    }
 };
 
 }  // namespace bromide::detail

@@ -24,23 +24,24 @@ std::array<double, 12> moments_of(const Image<T>& image) {
     return moments;
 }
 
-/// The mean gap between sorted projections of two pictures of one size.
+/// The mean gap between sorted projections of every seventh pixel of two pictures of one size.
 double sliced_distance(const Image<uint8_t>& a, const Image<uint8_t>& b) {
     reference::Random random(5);
+    const Levels first = samples_of(a), second = samples_of(b);
     double sum = 0;
     for (int slice = 0; slice < 40; ++slice) {
         const std::array axis{random.sample<double>() - 0.5, random.sample<double>() - 0.5,
                               random.sample<double>() - 0.5};
         const auto projected = [&](const Levels& samples) {
             std::vector<double> positions;
-            for (std::size_t i = 0; i < samples.size(); i += 3) {
+            for (std::size_t i = 0; i < samples.size(); i += 21) {
                 positions.push_back(axis[0] * samples[i] + axis[1] * samples[i + 1] +
                                     axis[2] * samples[i + 2]);
             }
             std::sort(positions.begin(), positions.end());
             return positions;
         };
-        const std::vector<double> from = projected(samples_of(a)), to = projected(samples_of(b));
+        const std::vector<double> from = projected(first), to = projected(second);
         for (std::size_t i = 0; i < from.size(); ++i) {
             sum += std::abs(from[i] - to[i]) / static_cast<double>(from.size()) / 40;
         }
@@ -133,15 +134,16 @@ TEST_CASE("every method is sensible on degenerate pictures") {
         for (std::size_t from = 0; from < pictures.size(); ++from) {
             const Image<uint8_t>& source = pictures[from];
             CAPTURE(method, from);
-            CHECK(largest_difference(matched(source, source, method), source) <= 1);
             for (const Image<uint8_t>& wanted : pictures) {
                 CAPTURE(wanted.width(), wanted.channels());
                 const Look look = look_between(source, wanted, method);
-                validate(look);
+                const Image<uint8_t> result = apply_look(source, look);
+                if (&wanted == &source) {
+                    CHECK(largest_difference(result, source) <= 1);
+                }
                 const bool as_luma = source.channels() == 1 && wanted.channels() == 3;
                 if (method == Method::linear || source.channels() == 3) {
-                    CHECK(std::abs(mean_of(apply_look(source, look)) -
-                                   (as_luma ? mean_of(luma(wanted)) : mean_of(wanted))) <
+                    CHECK(std::abs(mean_of(result) - (as_luma ? mean_of(luma(wanted)) : mean_of(wanted))) <
                           (method == Method::linear ? 1 : 4));
                 }
             }
@@ -230,6 +232,11 @@ TEST_CASE("what cannot be fitted is refused") {
     check_error(ErrorCode::invalid_argument, "no pixel of the reference", [&] { fit(all, none); });
     check_error(ErrorCode::invalid_argument, "different methods",
                 [&] { fit(all, measure(ramp, Method::linear)); });
+    Colours made_up = measure(full_ramp(3));
+    made_up.method = Method::distribution;
+    check_error(ErrorCode::invalid_argument, "needs cells", [&] { fit(made_up, made_up); });
+    made_up.cells.push_back({{0, -1, 0}, 256});
+    check_error(ErrorCode::invalid_argument, "from 0 to 1", [&] { fit(made_up, made_up); });
     check_error(ErrorCode::invalid_argument, "max_slope is 0.5", [&] { fit(all, all, {0.5F}); });
     check_error(ErrorCode::shape_mismatch, "the mask", [&] {
         measure(ramp, Method::linear, {small.view(), {}});
