@@ -1,6 +1,6 @@
 #include "common/file_options.h"
 
-#include <bromide/error.h>
+#include "common/input_files.h"
 
 namespace bromide::app {
 
@@ -28,10 +28,9 @@ void add_codec_options(CLI::App& command, LoadOptions& loading, SaveOptions& sav
 }
 
 void refuse_to_overwrite(const std::string& input, const std::string& output) {
-    std::error_code either_is_absent;
-    if (std::filesystem::equivalent(input, output, either_is_absent)) {
-        throw Error(ErrorCode::file_access, output + ": the output would overwrite the input " + input);
-    }
+    InputFiles inputs;
+    inputs.add(input);
+    inputs.refuse_to_overwrite(output);
 }
 
 }  // namespace bromide::app

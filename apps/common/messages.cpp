@@ -1,5 +1,7 @@
 #include "common/messages.h"
 
+#include <bromide/io.h>
+
 #include <cstdio>
 
 #include "common/progress_line.h"
@@ -7,17 +9,7 @@
 namespace bromide::app {
 
 void report(std::string_view command, std::string_view text) {
-    constexpr std::string_view hex_digits = "0123456789abcdef";
-    std::string line = ProgressLine::eraser() + std::string(command) + ": ";
-    for (const char character : text) {
-        const auto code = static_cast<unsigned char>(character);
-        if (code < ' ' || code == 0x7f) {
-            line += {'\\', 'x', hex_digits[code / 16], hex_digits[code % 16]};
-        } else {
-            line += character;
-        }
-    }
-    line += '\n';
+    const std::string line = ProgressLine::eraser() + std::string(command) + ": " + plain_text(text) + '\n';
     std::fputs(line.c_str(), stderr);
 }
 

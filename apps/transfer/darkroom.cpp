@@ -1,10 +1,9 @@
 #include "transfer/darkroom.h"
 
-#include <bromide/apply.h>
-
 #include "common/device_option.h"
 #include "common/messages.h"
 #include "common/pictures.h"
+#include "transfer/faults.h"
 
 namespace bromide::app {
 
@@ -35,16 +34,15 @@ Darkroom::Darkroom(const TransferOptions& options)
     }
 }
 
-Photo Darkroom::load(const Frame& frame, bool quiet) const {
-    Photo photo = load_photo(frame.source, options_.loading);
-    if (!quiet) {
-        warn(photo.warnings);
-    }
-    if (options_.nodata > 255 && std::holds_alternative<Image<uint8_t>>(photo.pixels)) {
-        throw Error(ErrorCode::invalid_argument, frame.source + ": it has 8 bits, and --nodata is above 255");
+Photo Darkroom::load(const Frame& frame, int threads) const {
+    LoadOptions loading = options_.loading;
+    loading.threads = threads;
+    Photo photo = load_photo(frame.source, loading);
+    if (options_.nodata_in(photo) != options_.nodata) {
+        throw Misfit("it has 8 bits, and --nodata is above 255");
     }
     if (mask_) {
-        mask_->align(photo, frame.source);
+        mask_->align(photo);
     }
     move_to(device_, photo);
     return photo;
@@ -62,31 +60,31 @@ Colours Darkroom::measure(const Photo& photo, const Frame& frame) const {
         throw Error(ErrorCode::invalid_argument, frame.source + ": the mask " + mask_->path() +
                                                      " covers only transparent or nodata pixels");
     }
+    if (colours.count() == 0) {
+        warn({frame.source + ": every pixel is transparent" + (options_.nodata ? " or nodata" : "") +
+              ", so there is nothing to match"});
+    }
     return colours;
 }
 
-Look Darkroom::match(const Colours& present, const Colours& wanted) const {
-    return present.count() > 0 ? fit(present, wanted, options_.fitting) : Look();
+Look Darkroom::match(const Colours& present, const Space& space) {
+    const Colours reference = wanted(space);
+    return present.count() > 0 ? fit(present, reference, options_.fitting) : Look();
 }
 
-void Darkroom::apply(const Look& look, Photo& photo) const {
+void Darkroom::apply(const Grade& grade, Photo& photo) const {
     const ApplyOptions applying{
         options_.confine ? std::optional(shares_.view()) : std::nullopt, options_.nodata,
         options_.dither ? std::optional(options_.seed) : std::nullopt, options_.keep_detail};
-    std::visit([&](auto& image) { apply_look(image, look, image, applying); }, photo.pixels);
+    grade.apply(photo, applying);
 }
 
 PreviewPanel Darkroom::panel_of(const char* title, const Photo& photo) const {
     return {title, thumbnail(photo), colours_of(photo, Method::histogram).levels};
 }
 
-void Darkroom::print(Photo photo, Look look, const Frame& frame, bool with_extras) {
-    if (look.curves.empty() && look.grid.size == 0) {
-        warn({frame.source + ": every pixel is transparent" + (options_.nodata ? " or nodata" : "") +
-              ", so nothing was changed"});
-    }
-    look.only = options_.only;
-    look.strength = options_.strength;
+void Darkroom::print(Photo photo, const Grade& grade, const Frame& frame, bool with_extras, int threads) {
+    const Look& look = grade.look();
     if (photo.is_grey() && !options_.lut.empty() && tints_grey(look)) {
         warn({frame.source + ": it is grey and stays so, without the LUT's colours"});
     }
@@ -96,16 +94,18 @@ void Darkroom::print(Photo photo, Look look, const Frame& frame, bool with_extra
         warn(save_cube(look, options_.save_lut, options_.cube));
     }
     if (with_extras && !options_.preview.empty()) {
-        std::vector<PreviewPanel> panels = references_.take_panels();
+        std::vector<PreviewPanel> panels = references_.panels_in(Space::of(photo), device_);
         panels.insert(panels.begin(), panel_of("Source", photo));
-        apply(look, photo);
+        apply(grade, photo);
         panels.push_back(panel_of("Result", photo));
         warn(save(draw_preview(panels, look), options_.preview));
     } else if (!frame.output.empty()) {
-        apply(look, photo);
+        apply(grade, photo);
     }
     if (!frame.output.empty()) {
-        warn(save(photo, frame.output, options_.saving));
+        SaveOptions saving = options_.saving;
+        saving.threads = threads;
+        warn(save(photo, frame.output, saving));
     }
     if (options_.nodata && output_format(frame.output) == FileFormat::jpeg) {
         warn({frame.output + ": JPEG is lossy, so not all nodata pixels keep their value"});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "transfer/frames.h"
+#include "transfer/grade.h"
 #include "transfer/mask.h"
 #include "transfer/references.h"
 
@@ -12,23 +13,23 @@ public:
     /// Opens the device, and reads the mask.
     explicit Darkroom(const TransferOptions& options);
 
-    /// On the device. `quiet` is for a second reading, whose warnings have been shown.
-    Photo load(const Frame& frame, bool quiet = false) const;
+    /// On the device. The caller shows its warnings.
+    Photo load(const Frame& frame, int threads) const;
 
-    /// Counts nothing if the photo is all transparent or nodata.
+    /// Warns, and counts nothing, if the photo is all transparent or nodata.
     Colours measure(const Photo& photo, const Frame& frame) const;
 
     Colours wanted(const Space& space) { return references_.colours_in(space, device_); }
 
-    /// An empty Look if no pixel is present.
-    Look match(const Colours& present, const Colours& wanted) const;
+    /// The look that takes `present`, which is in `space`, to the references. Of no pixels, it changes
+    /// nothing.
+    Look match(const Colours& present, const Space& space);
 
-    /// Applies the look with the options' strength, and writes the frame's output. The extras are the preview
-    /// and the LUT.
-    void print(Photo photo, Look look, const Frame& frame, bool with_extras);
+    /// Grades the photo and writes the frame's output. The extras are the preview and the LUT.
+    void print(Photo photo, const Grade& grade, const Frame& frame, bool with_extras, int threads);
 
 private:
-    void apply(const Look& look, Photo& photo) const;
+    void apply(const Grade& grade, Photo& photo) const;
     PreviewPanel panel_of(const char* title, const Photo& photo) const;
     Colours colours_of(const Photo& photo, Method method) const;
 

@@ -1,10 +1,10 @@
 #include "transfer/frames.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cstring>
 #include <map>
+
+#include "common/input_files.h"
 
 namespace bromide::app {
 
@@ -43,42 +43,15 @@ std::string output_of(const std::string& source, const TransferOptions& options)
     return options.output / name;
 }
 
-/// Knows a file under any of its names, links included.
-class Inputs {
-public:
-    void add(const std::string& name) {
-        if (const auto identity = identity_of(name)) {
-            names_.emplace(*identity, name);
-        }
-    }
-
-    void refuse_to_overwrite(const std::string& output) const {
-        const auto identity = identity_of(output);
-        if (identity && names_.count(*identity) > 0) {
-            throw Error(ErrorCode::file_access,
-                        output + ": the output would overwrite the input " + names_.at(*identity));
-        }
-    }
-
-private:
-    using Identity = std::pair<dev_t, ino_t>;
-
-    static std::optional<Identity> identity_of(const std::string& name) {
-        struct stat status {};
-        return stat(name.c_str(), &status) == 0 ? std::optional(Identity(status.st_dev, status.st_ino))
-                                                : std::nullopt;
-    }
-
-    std::map<Identity, std::string> names_;
-};
-
 void refuse_clashes(std::vector<Frame> writes, const TransferOptions& options) {
-    Inputs inputs;
+    InputFiles inputs;
     for (const Frame& frame : writes) {
         inputs.add(frame.source);
     }
     for (const auto& names : {options.references, options.reference_masks, {options.mask, options.lut}}) {
-        std::for_each(names.begin(), names.end(), [&](const std::string& name) { inputs.add(name); });
+        for (const std::string& name : names) {
+            inputs.add(name);
+        }
     }
 
     writes.push_back({"--save-lut", options.save_lut});

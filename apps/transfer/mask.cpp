@@ -6,6 +6,7 @@
 
 #include "common/messages.h"
 #include "common/pictures.h"
+#include "transfer/faults.h"
 #include "transfer/options.h"
 
 namespace bromide::app {
@@ -52,13 +53,12 @@ Mask::Mask(std::string path, const LoadOptions& options) : path_(std::move(path)
     }
 }
 
-void Mask::align(Photo& photo, const std::string& name) const {
+void Mask::align(Photo& photo) const {
     const bool turned = photo.metadata.orientation() != Orientation::upright;
     make_upright(photo);
     if (size_of(photo) != size_of(shares_)) {
-        throw Error(ErrorCode::shape_mismatch, name + ": its size is " + size_of(photo) +
-                                                   (turned ? ", turned as its EXIF says" : "") +
-                                                   ", but the mask " + path_ + " is " + size_of(shares_));
+        throw Misfit("its size is " + size_of(photo) + (turned ? ", turned as its EXIF says" : "") +
+                     ", but the mask " + path_ + " is " + size_of(shares_));
     }
 }
 

@@ -9,14 +9,13 @@ namespace bromide::app {
 /// A mask file, upright and on the host.
 class Mask {
 public:
-    /// Takes the file's alpha if any of that is under half, and otherwise its grey. Throws if it is
-    /// empty.
+    /// Takes the file's alpha if any of that is under half, and otherwise its grey. Throws if it is empty.
     Mask(std::string path, const LoadOptions& options);
 
     const std::string& path() const { return path_; }
 
-    /// Turns `photo` upright too, and throws if the two then differ in size.
-    void align(Photo& photo, const std::string& name) const;
+    /// Turns `photo` upright too, and throws a Misfit if the two then differ in size.
+    void align(Photo& photo) const;
 
     /// Not zero where the mask is at least half as bright as at its brightest, which shuts out a JPEG's
     /// ringing.

@@ -47,9 +47,11 @@ struct TransferOptions {
     std::string device = "auto";
     LoadOptions loading;
     SaveOptions saving;
-};
 
-/// Whether the output is a folder, and not one file.
-bool is_batch(const TransferOptions& options);
+    /// `nodata`, unless it is beyond the photo's 8 bits.
+    std::optional<float> nodata_in(const Photo& photo) const {
+        return nodata > 255 && std::holds_alternative<Image<uint8_t>>(photo.pixels) ? std::nullopt : nodata;
+    }
+};
 
 }  // namespace bromide::app

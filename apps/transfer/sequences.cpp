@@ -10,12 +10,18 @@ namespace bromide::app {
 
 namespace {
 
-Space space_of(const Photo& photo) {
-    return {photo.metadata, photo.is_grey()};
-}
-
 bool has_extras(const TransferOptions& options) {
     return !options.preview.empty() || !options.save_lut.empty();
+}
+
+void make_output_folder(const TransferOptions& options) {
+    std::error_code error;
+    if (is_batch(options) && !options.output.empty()) {
+        std::filesystem::create_directories(options.output, error);
+    }
+    if (error) {
+        throw Error(ErrorCode::file_access, options.output + ": cannot make the folder: " + error.message());
+    }
 }
 
 class Sequencer {
@@ -29,18 +35,15 @@ public:
 
     /// Returns how many frames failed.
     std::size_t run() {
-        const std::optional<Look> lut =
-            options_.lut.empty() ? std::nullopt : std::optional(load_cube(options_.lut));
-        if (is_batch(options_)) {
-            prepare_batch();
-        }
-        if (options_.sequence == Sequence::each) {
+        const SharedGrade lut = options_.lut.empty() ? nullptr : grade(load_cube(options_.lut));
+        make_output_folder(options_);
+        if (lut || options_.sequence == Sequence::pooled) {
+            const SharedGrade for_all = lut ? lut : grade(pooled_look());
+            print(0, frames_.size(), [&](const Photo&, std::size_t) { return SharedGrade(for_all); });
+        } else if (options_.sequence == Sequence::each) {
             print(0, frames_.size(), [&](const Photo& photo, std::size_t i) {
-                return lut ? *lut : own_look(photo, frames_[i]);
+                return grade(darkroom_.match(darkroom_.measure(photo, frames_[i]), Space::of(photo)));
             });
-        } else if (options_.sequence == Sequence::pooled) {
-            const Look look = pooled_look();
-            print(0, frames_.size(), [&](const Photo&, std::size_t) { return Look(look); });
         } else {
             smooth();
         }
@@ -48,33 +51,27 @@ public:
     }
 
 private:
-    /// A fault here would otherwise be reported for every frame.
-    void prepare_batch() {
-        if (!options_.references.empty()) {
-            darkroom_.wanted({});
-        }
-        std::error_code error;
-        if (!options_.output.empty() && !std::filesystem::create_directories(options_.output, error) &&
-            error) {
-            throw Error(ErrorCode::file_access,
-                        options_.output + ": cannot make the folder: " + error.message());
-        }
-    }
+    using SharedGrade = std::shared_ptr<const Grade>;
 
-    Look own_look(const Photo& photo, const Frame& frame) {
-        // First, because the reference may still be decoding.
-        const Colours present = darkroom_.measure(photo, frame);
-        return darkroom_.match(present, darkroom_.wanted(space_of(photo)));
+    SharedGrade grade(Look look) const { return std::make_shared<Grade>(std::move(look), options_); }
+
+    Photo load(std::size_t i, bool first_time) const {
+        Photo photo = darkroom_.load(frames_[i], workers_.threads_each());
+        if (first_time) {
+            report_warnings(transfer_name, photo.warnings);
+        }
+        return photo;
     }
 
     /// The extras come from the first frame that can be read.
     void print(std::size_t begin, std::size_t end,
-               const std::function<Look(const Photo&, std::size_t)>& look_of) {
+               const std::function<SharedGrade(const Photo&, std::size_t)>& grade_of) {
         const auto print_one = [&](std::size_t i) {
             if (owes_extras_ || !frames_[i].output.empty()) {
-                Photo photo = darkroom_.load(frames_[i], options_.sequence != Sequence::each);
-                Look look = look_of(photo, i);
-                darkroom_.print(std::move(photo), std::move(look), frames_[i], owes_extras_.exchange(false));
+                Photo photo = load(i, options_.sequence == Sequence::each);
+                const SharedGrade chosen = grade_of(photo, i);
+                darkroom_.print(std::move(photo), *chosen, frames_[i], owes_extras_.exchange(false),
+                                workers_.threads_each());
             }
         };
         for (; owes_extras_ && begin < end; ++begin) {
@@ -83,43 +80,57 @@ private:
         workers_.run(begin, end, print_one);
     }
 
-    /// For a frame whose samples will be compared with other frames'.
-    Photo load_in_sequence(const Frame& frame) {
-        Photo photo = darkroom_.load(frame);
-        std::call_once(once_, [&] { usual_ = {frame.source, photo.metadata}; });
-        if (!same_colour_space(usual_.second, photo.metadata)) {
-            report_warnings(transfer_name, {frame.source + ": its colour profile is not that of " +
-                                            usual_.first + ", and frames are compared as they are stored"});
-        }
-        return photo;
-    }
-
     struct Survey {
         Colours colours;  ///< Of no pixels, if the frame failed.
-        Space space;
+        Metadata metadata;
+        std::optional<Look> look;  ///< For smoothing: its own match to the references.
     };
 
+    Survey survey_one(std::size_t i) {
+        const Photo photo = load(i, true);
+        Survey found{darkroom_.measure(photo, frames_[i]), photo.metadata, {}};
+        if (options_.sequence == Sequence::pooled && i == 0) {
+            // A bad reference should stop the job now, and not once all the frames have been read.
+            darkroom_.wanted(Space::of(photo));
+        }
+        if (options_.sequence == Sequence::smooth && !options_.references.empty() &&
+            found.colours.count() > 0) {
+            found.look = darkroom_.match(found.colours, Space::of(photo));
+        }
+        return found;
+    }
+
+    /// The first reading of frames whose samples will be compared with each other's.
     std::vector<Survey> survey(std::size_t begin, std::size_t end) {
         std::vector<Survey> surveys(end - begin);
-        workers_.run(begin, end, [&](std::size_t i) {
-            const Photo photo = load_in_sequence(frames_[i]);
-            surveys[i - begin] = {darkroom_.measure(photo, frames_[i]), space_of(photo)};
-        });
+        workers_.run(begin, end, [&](std::size_t i) { surveys[i - begin] = survey_one(i); });
+        for (std::size_t i = begin; i < end; ++i) {
+            if (const Survey& found = surveys[i - begin]; found.colours.count() > 0) {
+                compare_with_first(frames_[i], found.metadata);
+            }
+        }
         return surveys;
+    }
+
+    void compare_with_first(const Frame& frame, const Metadata& metadata) {
+        if (first_ == nullptr) {
+            first_ = &frame;
+            first_metadata_ = metadata;
+        } else if (!same_colour_space(first_metadata_, metadata)) {
+            report_warnings(transfer_name, {frame.source + ": its colour profile is not that of " +
+                                            first_->source + ", and frames are compared as they are stored"});
+        }
     }
 
     /// Pools in the frames' order, so that the look does not depend on which thread ends first.
     Look pooled_look() {
-        Survey all;
+        Colours all;
         for (std::size_t begin = 0; begin < frames_.size(); begin += chunk_) {
             for (const Survey& frame : survey(begin, std::min(begin + chunk_, frames_.size()))) {
-                if (all.colours.count() == 0) {
-                    all.space = frame.space;
-                }
-                all.colours += frame.colours;
+                all += frame.colours;
             }
         }
-        return darkroom_.match(all.colours, darkroom_.wanted({all.space.metadata, all.colours.is_grey()}));
+        return darkroom_.match(all, {first_metadata_, all.is_grey()});
     }
 
     /// A chunk at a time, keeping only what that chunk's neighbourhoods reach.
@@ -127,31 +138,24 @@ private:
         const auto radius = static_cast<std::size_t>(options_.neighbours);
         std::vector<Colours> colours;
         std::vector<std::optional<Look>> looks;
-        std::size_t first = 0;
+        std::size_t dropped = 0;
         for (std::size_t begin = 0; begin < frames_.size(); begin += chunk_) {
             const std::size_t end = std::min(begin + chunk_, frames_.size());
-            const std::size_t known = first + colours.size(), reach = std::min(end + radius, frames_.size());
-            colours.resize(reach - first);
-            looks.resize(reach - first);
-            workers_.run(known, reach, [&](std::size_t i) {
-                const Photo photo = load_in_sequence(frames_[i]);
-                colours[i - first] = darkroom_.measure(photo, frames_[i]);
-                if (!options_.references.empty() && colours[i - first].count() > 0) {
-                    looks[i - first] = darkroom_.match(colours[i - first], darkroom_.wanted(space_of(photo)));
-                }
-            });
+            for (Survey& frame : survey(dropped + colours.size(), std::min(end + radius, frames_.size()))) {
+                colours.push_back(std::move(frame.colours));
+                looks.push_back(std::move(frame.look));
+            }
             print(begin, end, [&](const Photo&, std::size_t i) {
-                const int at = static_cast<int>(i - first);
-                return colours[at].count() == 0 ? Look()
-                       : options_.references.empty()
-                           ? deflicker(colours, at, options_.neighbours, options_.fitting)
-                           : smooth_look(looks, at, options_.neighbours);
+                const int at = static_cast<int>(i - dropped);
+                return grade(options_.references.empty()
+                                 ? deflicker(colours, at, options_.neighbours, options_.fitting)
+                                 : smooth_look(looks, at, options_.neighbours));
             });
 
-            const auto spent = static_cast<std::ptrdiff_t>(end - std::min(end, radius) - first);
+            const auto spent = static_cast<std::ptrdiff_t>(end - std::min(end, radius) - dropped);
             colours.erase(colours.begin(), colours.begin() + spent);
             looks.erase(looks.begin(), looks.begin() + spent);
-            first += spent;
+            dropped += spent;
         }
     }
 
@@ -161,8 +165,8 @@ private:
     Workers workers_;
     std::size_t chunk_;
     std::atomic<bool> owes_extras_ = has_extras(options_);
-    std::once_flag once_;
-    std::pair<std::string, Metadata> usual_;
+    const Frame* first_ = nullptr;  ///< Of those surveyed that have pixels.
+    Metadata first_metadata_;
 };
 
 }  // namespace
@@ -172,21 +176,17 @@ bool transfer_frames(std::vector<Frame> frames, TransferOptions options) {
     if (!options.lut.empty() || (count == 1 && !options.references.empty())) {
         options.sequence = Sequence::each;
     }
-    if (options.sequence == Sequence::each) {
+    if (options.sequence == Sequence::each && !has_extras(options)) {
         // Skipped frames would only mislead the progress bar.
         const auto unwanted = [](const Frame& frame) { return frame.output.empty(); };
-        frames.erase(std::remove_if(frames.begin() + (has_extras(options) ? 1 : 0), frames.end(), unwanted),
-                     frames.end());
+        frames.erase(std::remove_if(frames.begin(), frames.end(), unwanted), frames.end());
     }
     if (frames.empty()) {
         return true;
     }
 
     // --keep-detail takes ten times a photo's memory, and its filter keeps all the cores busy by itself.
-    const int most_threads = std::min(host_threads(), options.keep_detail ? 2 : 64);
-    const int threads = static_cast<int>(std::min<std::size_t>(most_threads, frames.size()));
-    options.loading.threads = options.saving.threads = std::max(1, host_threads() / threads);
-
+    const int threads = std::min(host_threads(), options.keep_detail ? 2 : 64);
     const std::size_t failures = Sequencer(frames, options, threads).run();
     if (failures > 0 && count > 1) {
         report(transfer_name, std::to_string(failures) + " of " + std::to_string(count) + " photos failed");

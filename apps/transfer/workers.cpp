@@ -4,46 +4,70 @@
 #include <future>
 
 #include "common/messages.h"
+#include "transfer/faults.h"
 
 namespace bromide::app {
 
 Workers::Workers(const std::vector<Frame>& frames, int threads, int passes)
     : frames_(frames), threads_(threads), failed_(frames.size()), steps_(frames.size() * passes) {}
 
-void Workers::attempt(std::size_t frame, const std::function<void(std::size_t)>& step) {
+void Workers::report_misfit(const std::string& source, const std::string& cause) {
+    const std::lock_guard lock(mutex_);
+    if (misfits_.insert(cause).second) {
+        report(transfer_name,
+               source + ": " + cause + (frames_.size() > 1 ? " (said once for all such photos)" : ""));
+    }
+}
+
+void Workers::attempt(std::size_t frame, const Step& step) {
     const std::string& source = frames_[frame].source;
     try {
         step(frame);
         return;
+    } catch (const Misfit& misfit) {
+        report_misfit(source, misfit.what());
     } catch (const Error& error) {
         // A device's error names no file.
+        const std::string text = error.what(), name = plain_text(source) + ": ";
         const bool of_device =
             error.code() == ErrorCode::out_of_memory || error.code() == ErrorCode::device_failure;
-        report(transfer_name, (of_device ? source + ": " : "") + error.what());
+        report(transfer_name, of_device && text.rfind(name, 0) != 0 ? name + text : text);
     } catch (const std::bad_alloc&) {
         report(transfer_name, source + ": out of memory");
     }
     failed_[frame] = 1;
 }
 
-void Workers::run(std::size_t begin, std::size_t end, const std::function<void(std::size_t)>& step) {
+void Workers::run(std::size_t begin, std::size_t end, const Step& step) {
     std::atomic<std::size_t> next = begin;
+    unfinished_ = end - begin;
     const auto work = [&] {
-        for (std::size_t frame = next++; frame < end; frame = next++) {
-            if (failed_[frame] == 0) {
-                attempt(frame, step);
+        try {
+            for (std::size_t frame = next++; frame < end; frame = next++) {
+                if (failed_[frame] == 0) {
+                    attempt(frame, step);
+                }
+                --unfinished_;
+                progress_.show(static_cast<double>(++steps_done_) / static_cast<double>(steps_));
             }
-            progress_.show(static_cast<double>(++steps_done_) / static_cast<double>(steps_));
+        } catch (...) {
+            next = end;
+            throw;
         }
     };
     std::vector<std::future<void>> others;
-    for (std::size_t count = 1; count < std::min<std::size_t>(threads_, end - begin); ++count) {
+    for (std::size_t count = 1; count < std::min(threads_, end - begin); ++count) {
         others.push_back(std::async(work));
     }
     work();
     for (std::future<void>& other : others) {
         other.get();
     }
+}
+
+int Workers::threads_each() const {
+    const auto busy = static_cast<int>(std::clamp<std::size_t>(unfinished_, 1, threads_));
+    return (host_threads() + busy - 1) / busy;
 }
 
 std::size_t Workers::failures() const {

@@ -2,33 +2,44 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
+#include <set>
 
 #include "common/progress_line.h"
 #include "transfer/frames.h"
 
 namespace bromide::app {
 
-/// Takes frames through a step, one on each thread. The codecs are serial, so that is what overlaps them, and
-/// the memory in use depends on the threads and not on the frames.
+/// Takes frames through a step, one on each thread. Decoding is serial, so that is what overlaps it, and the
+/// memory in use depends on the threads and not on the frames.
 class Workers {
 public:
+    using Step = std::function<void(std::size_t frame)>;
+
     /// `passes` is how many steps each frame will take.
     Workers(const std::vector<Frame>& frames, int threads, int passes);
 
     /// Returns when all frames in the half-open range have had the step. One that fails is reported, and
-    /// takes no later step.
-    void run(std::size_t begin, std::size_t end, const std::function<void(std::size_t)>& step);
+    /// takes no later step. After a JobFailure no more are started, and it is thrown here.
+    void run(std::size_t begin, std::size_t end, const Step& step);
+
+    /// A step's share of the host's threads at this moment. It grows as the last frames leave cores idle.
+    int threads_each() const;
 
     std::size_t failures() const;
 
 private:
-    void attempt(std::size_t frame, const std::function<void(std::size_t)>& step);
+    void attempt(std::size_t frame, const Step& step);
+    void report_misfit(const std::string& source, const std::string& cause);
 
     const std::vector<Frame>& frames_;
-    int threads_;
+    std::size_t threads_;
     std::vector<char> failed_;
     std::size_t steps_;
     std::atomic<std::size_t> steps_done_ = 0;
+    std::atomic<std::size_t> unfinished_ = 0;  ///< In this run.
+    std::mutex mutex_;
+    std::set<std::string> misfits_;
     ProgressLine progress_{transfer_name};
 };
 

@@ -8,7 +8,7 @@ namespace bromide::detail {
 
 class PipelineCall;
 
-/// A ColourGrid on a device, in an image's own levels. generators/look/grid.h is the other side.
+/// A ColourGrid on a device, in an image's own levels. generators/common/grid.h is the other side.
 class BakedGrid {
 public:
     BakedGrid(const ColourGrid& grid, float white, const Device& device);

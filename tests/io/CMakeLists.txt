@@ -11,8 +11,6 @@ bromide_add_test(io_files_test conversion_test.cpp cube_test.cpp metadata_test.c
 bromide_add_test(io_interruption_test interruption_test.cpp LIBRARIES io_fixtures)
 target_link_options(io_interruption_test PRIVATE LINKER:--wrap=open)
 bromide_add_test(cube_ffmpeg_test cube_ffmpeg_test.cpp LIBRARIES io_fixtures)
-bromide_add_test(preview_test preview_test.cpp ${PROJECT_SOURCE_DIR}/apps/transfer/preview.cpp
-    LIBRARIES io_fixtures bromide_app_drawing)
 bromide_add_test(io_samples_test samples_test.cpp LIBRARIES io_fixtures)
 bromide_add_test(transfer_command_test command_test.cpp LIBRARIES io_fixtures)
 foreach(command blur smooth)

@@ -77,6 +77,7 @@ TEST_CASE_METHOD(Command, "transparent pixels stay out of the statistics, and al
 
 TEST_CASE_METHOD(Command, "a wholly transparent source is copied, and such a reference is refused") {
     CHECK(matched(2, Bytes{1, 0, 2, 0}, 1, Bytes{50, 150}, "transparent") == Bytes{1, 0, 2, 0});
+    save(Image<uint8_t>(2, 2, 3), file("source.png"));
     save(Image<uint8_t>(2, 2, 4), file("reference.png"));
     check_says(run("source.png", "out.png"), 1, "reference.png: every pixel is transparent");
 }

@@ -1,4 +1,5 @@
 bromide_add_test(look_tests apply_test.cpp fit_test.cpp sequence_test.cpp)
+bromide_add_test(transfer_parts_test parts_test.cpp LIBRARIES io_fixtures bromide_app_transfer)
 
 add_test(NAME transfer_looks
     COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:transfer>)

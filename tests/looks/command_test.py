@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 TRANSFER = os.path.abspath(sys.argv.pop(1))
 
@@ -229,10 +229,67 @@ class Batches(Case):
         )
         self.assertTrue(Path("l.cube").exists() and Path("p.png").exists())
 
+    def test_a_preview_alone_shows_the_first_photo_that_can_be_read(self):
+        Path("a.png").write_bytes(b"not a picture")
+        self.transfer("a.png in.png -r ref.png --preview batch.png", 1, "a.png")
+        self.transfer("in.png -r ref.png --preview single.png")
+        self.assert_near(read("batch.png"), read("single.png"))
+
+    def test_a_grey_photo_has_the_same_preview_in_a_batch(self):
+        write("grey.png", scene(1)[..., 0].copy())
+        self.transfer("grey.png in.png -r ref.png -o done --preview batch.png")
+        self.transfer("grey.png -r ref.png --preview single.png")
+        self.assert_near(read("batch.png"), read("single.png"))
+
+    def test_a_reference_is_read_once_for_photos_of_one_kind(self):
+        for number in range(3):
+            write(f"grey/{number}.png", scene(number)[..., 0].copy())
+        for sequence in ("each", "pooled", "smooth"):
+            line = [TRANSFER, *f"grey -r /dev/stdin -o done --sequence {sequence}".split()]
+            subprocess.run(line, input=Path("ref.png").read_bytes(), check=True)
+
     def test_a_bad_reference_is_reported_once(self):
-        self.assertEqual(
-            self.transfer("in.png ref.png -r absent.png -o done", 1, "absent.png").count("\n"), 1
-        )
+        write("small.png", left_half(255, 16, 9))
+        for sequence in ("each", "pooled", "smooth"):
+            for options, says in (
+                ("-r ref.png -r absent.png", "absent.png: cannot open"),
+                ("-r ref.png --reference-mask small.png", "ref.png: its size is 160x90"),
+            ):
+                said = self.transfer(f"in.png ref.png {options} -o done --sequence {sequence}", 1, says)
+                self.assertEqual(said.count("\n"), 1)
+        self.assertEqual(os.listdir("done"), [])
+
+    def test_an_option_that_does_not_suit_is_reported_once_for_each_cause(self):
+        for number in range(6):
+            write(f"card/{number}.png", scene(number) if number != 4 else scene(4, 16, 9))
+        write("small.png", left_half(255, 16, 9))
+        said = self.transfer("card -r ref.png --mask small.png -o done", 1, "but the mask small.png is 16x9")
+        self.assertEqual(said.splitlines()[1:], ["transfer: 5 of 6 photos failed"])
+        self.assertEqual(os.listdir("done"), ["4.png"])
+        said = self.transfer("card -r ref.png --nodata 256 -o done", 1, "it has 8 bits")
+        self.assertEqual(said.splitlines()[1:], ["transfer: 6 of 6 photos failed"])
+
+    def test_one_lut_serves_photos_of_every_kind(self):
+        self.transfer("in.png -r ref.png --method linear --save-lut look.cube")
+        grey = scene(1)[..., 0].copy()
+        kinds = (scene(1), np.dstack([scene(2), grey]), grey, grey.astype(np.uint16) * 257, scene(3))
+        for number, pixels in enumerate(kinds):
+            write(f"card/{number}.png", pixels)
+        options = "--lut look.cube --only tone --strength 0.8"
+        self.transfer(f"card {options} -o done")
+        for number in range(len(kinds)):
+            self.assert_near(read(f"done/{number}.png"), self.result(f"card/{number}.png {options}"))
+
+    def test_frames_are_compared_with_the_first_that_has_pixels(self):
+        linear = PngImagePlugin.PngInfo()
+        linear.add(b"gAMA", (100000).to_bytes(4, "big"))
+        write("frames/0.png", np.zeros((9, 9, 4), np.uint8))
+        for number in range(1, 4):
+            write(f"frames/{number}.png", scene(number), pnginfo=linear if number < 3 else None)
+        for options in ("-r ref.png --sequence pooled", "-r ref.png --sequence smooth", "--sequence smooth"):
+            said = self.transfer(f"frames -o done {options}", 0, "frames/0.png: every pixel is transparent")
+            self.assertEqual(said.count("\n"), 2)
+            self.assertIn("frames/3.png: its colour profile is not that of frames/1.png", said)
 
     def test_clashes_are_refused_before_any_work(self):
         write("other/in.png", scene(3))

@@ -1,10 +1,12 @@
-// The sheet that `transfer --preview` writes.
+// The parts of `transfer` that its files do not show well: the preview's sheet, and how it shares out work.
 
-#include "transfer/preview.h"
+#include <thread>
 
-#include "cube_looks.h"
-#include "foreign_inputs.h"
+#include "io/cube_looks.h"
+#include "io/foreign_inputs.h"
 #include "support/catch.h"
+#include "transfer/preview.h"
+#include "transfer/workers.h"
 
 using namespace bromide;
 using namespace bromide::app;
@@ -80,4 +82,38 @@ TEST_CASE("the title and the counts are drawn in their own panel, and the look i
     CHECK(changed_halves(with_other_counts) == std::pair(true, false));
     CHECK(changed_halves(sheet_of(flat_panel(64, 48, 100, "Result"))) == std::pair(true, false));
     CHECK(changed_halves(sheet_of(flat_panel(64, 48, 100), stepped_look(256))) == std::pair(false, true));
+}
+
+TEST_CASE("the last frames of a batch share the cores that the others have left") {
+    set_host_threads(16);
+    const std::size_t tail = GENERATE(1, 2, 10);
+    const std::vector<Frame> frames(48 + tail);
+    Workers workers(frames, 16, 1);
+    const int expected = tail == 1 ? 16 : tail == 2 ? 8 : 2;
+    int at_first = 0;
+    std::vector<int> at_last(tail);
+    std::atomic<bool> started = false;
+    std::atomic<std::size_t> answered = 0;
+    // The limit is reached only if the test fails.
+    const auto wait_until = [](const auto& done) {
+        for (int tries = 0; tries < 60'000 && !done(); ++tries) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+    };
+    workers.run(0, frames.size(), [&](std::size_t frame) {
+        if (frame == 0) {
+            at_first = workers.threads_each();
+            started = true;
+        }
+        wait_until([&] { return started.load(); });
+        if (frame >= 48) {
+            wait_until([&] { return workers.threads_each() >= expected; });
+            at_last[frame - 48] = workers.threads_each();
+            ++answered;
+            wait_until([&] { return answered == tail; });
+        }
+    });
+    set_host_threads(0);
+    CHECK(at_first == 1);
+    CHECK(at_last == std::vector<int>(tail, expected));
 }
