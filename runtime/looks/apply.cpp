@@ -1,4 +1,5 @@
 #include <bromide/apply.h>
+#include <bromide/colours.h>
 
 #include <algorithm>
 
@@ -85,8 +86,13 @@ public:
         for (const Band& band : bands_) {
             find(band, false, shaped, band.rows_of(change.view()));
         }
-        guided_filter(change.view(), real, image_, look_.type, detail_radius(image_),
-                      detail_contrast * detail_contrast, filtered.view());
+        Image<uint8_t> seen;
+        if (may_lack_pixels(image_, look_.type, options_.nodata)) {
+            seen = measured_pixels(image_, look_.type, {{}, options_.nodata});
+        }
+        const RawView mask = seen.view().raw();
+        guided_filter_within(seen.empty() ? nullptr : &mask, change.view(), real, image_, look_.type,
+                             detail_radius(image_), detail_contrast * detail_contrast, filtered.view());
         for (const Band& band : bands_) {
             add(band, band.rows_of(filtered.view()), dithered_, band.rows_of(out));
         }

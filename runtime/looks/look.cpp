@@ -113,9 +113,7 @@ Colour Look::operator()(const Colour& colour) const {
 void validate(const Look& look) {
     require_three_curves(look);
     std::for_each(look.curves.begin(), look.curves.end(), detail::require_valid);
-    if (!(look.strength >= 0 && look.strength <= 1)) {
-        fail(ErrorCode::invalid_argument, op, "the strength is ", look.strength, ", and must be 0 to 1");
-    }
+    detail::require_between(op, "the strength", look.strength, 0, 1);
     const ColourGrid& grid = look.grid;
     if (grid.size == 0 && grid.nodes.empty()) {
         return;

@@ -14,8 +14,7 @@ namespace bromide::detail {
 inline void require_selection(std::string_view op, const RawView& image, SampleType type,
                               const std::optional<View<const uint8_t>>& mask, std::optional<float> nodata) {
     if (mask) {
-        require_shape(op, "the mask", mask->raw(), image.width, image.height, 1);
-        require_device(op, "the mask", mask->raw(), image.device);
+        require_companion(op, "the mask", mask->raw(), image, 1);
     }
     const float value = nodata.value_or(0);
     const bool is_level = value >= 0 && value <= full_scale(type) && value == std::floor(value);
@@ -23,6 +22,11 @@ inline void require_selection(std::string_view op, const RawView& image, SampleT
         fail(ErrorCode::invalid_argument, op, "nodata is ", value, ", which is not a finite ",
              to_string(type), " value");
     }
+}
+
+/// Whether any pixel could be transparent, nodata or not finite.
+inline bool may_lack_pixels(const RawView& image, SampleType type, std::optional<float> nodata) {
+    return nodata || image.channels % 2 == 0 || type == SampleType::float32;
 }
 
 }  // namespace bromide::detail

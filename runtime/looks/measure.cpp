@@ -169,7 +169,7 @@ Colours measure(const RawView& image, SampleType type, Method method, const Meas
     Subject subject{image, type, {}};
 
     Image<uint8_t> measured;
-    if (options.nodata || image.channels % 2 == 0 || type == SampleType::float32) {
+    if (may_lack_pixels(image, type, options.nodata)) {
         measured = measured_pixels(image, type, options);
         subject.mask = measured.view().raw();
     } else if (options.mask) {

@@ -17,17 +17,76 @@ constexpr SampleType real = SampleType::float32;
 /// Below this, the rounding of a float variance would decide the result.
 constexpr float least_epsilon = 1e-9F;
 
+/// All five images are floats of one size. The guide's have one channel, or the image's.
+void find_slope(const RawView& image_mean, const RawView& product_mean, const RawView& guide_mean,
+                const RawView& square_mean, float epsilon, const RawView& slope) {
+    PipelineCall({"guided_slope", real, real, slope.channels}, slope.device)
+        .input(image_mean)
+        .input(product_mean)
+        .input(guide_mean)
+        .input(square_mean)
+        .scalar(guide_mean.channels != slope.channels)
+        .scalar(epsilon)
+        .output(slope)
+        .run();
+}
+
+/// Box means over the pixels that a mask chooses, for one band after another.
+class ChosenMeans {
+public:
+    ChosenMeans(const std::vector<Band>& bands, int radius)
+        : radius_(radius),
+          for_mask_{BandScratch(bands), BandScratch(bands), BandScratch(bands), BandScratch(bands)},
+          spare_(bands) {}
+
+    /// Starts on a band's source.
+    void take(const RawView& mask) {
+        chosen_ = as_unit_floats(mask, SampleType::uint8, for_mask_[0]);
+        const RawView share = for_mask_[1].like(mask, real), zero = for_mask_[2].like(mask, real);
+        box_blur(chosen_, real, radius_, share, Alpha::none);
+        // With means of zero the slope is a plain quotient.
+        multiply_add(0, share, share, 0, share, zero);
+        scale_ = for_mask_[3].like(mask, real);
+        find_slope(zero, chosen_, zero, share, 1e-20F, scale_);
+    }
+
+    /// The mean is 0 at the other pixels.
+    void blur(const RawView& from, const RawView& to) {
+        const RawView spare = spare_.like(from, real);
+        multiply_add(1, from, chosen_, 0, from, to);
+        box_blur(to, real, radius_, spare, Alpha::none);
+        multiply_add(1, spare, scale_, 0, spare, to);
+    }
+
+    void select(const RawView& if_chosen, const RawView& if_not, const RawView& out) {
+        const RawView rest = spare_.like(if_not, real);
+        multiply_add(-1, if_not, chosen_, 1, if_not, rest);
+        multiply_add(1, if_chosen, chosen_, 1, rest, out);
+    }
+
+private:
+    int radius_;
+    std::array<BandScratch, 4> for_mask_;
+    BandScratch spare_;
+    RawView chosen_, scale_;
+};
+
 class BandFilter {
 public:
-    BandFilter(const std::vector<Band>& bands, int radius, float epsilon)
+    BandFilter(const std::vector<Band>& bands, int radius, float epsilon, const RawView* mask)
         : radius_(radius),
           epsilon_(epsilon),
+          mask_(mask),
+          chosen_(bands, radius),
           for_guide_{BandScratch(bands), BandScratch(bands)},
           for_image_{BandScratch(bands), BandScratch(bands), BandScratch(bands)} {}
 
     /// `image` and `guide` are the band's source, as floats. Each scratch image is reused once it is spent.
     void run(const Band& band, const RawView& image, const RawView& guide, const RawView& out,
              SampleType type) {
+        if (mask_ != nullptr) {
+            chosen_.take(band.source_of(*mask_));
+        }
         const RawView guide_mean = for_guide_[0].like(guide, real),
                       square_mean = for_guide_[1].like(guide, real);
         const RawView& square = guide_mean;
@@ -43,36 +102,51 @@ public:
         blur(image, image_mean);
 
         const RawView &slope = product, &offset = product_mean;
-        PipelineCall({"guided_slope", real, real, image.channels}, image.device)
-            .input(image_mean)
-            .input(product_mean)
-            .input(guide_mean)
-            .input(square_mean)
-            .scalar(guide.channels != image.channels)
-            .scalar(epsilon_)
-            .output(slope)
-            .run();
+        find_slope(image_mean, product_mean, guide_mean, square_mean, epsilon_, slope);
         multiply_add(-1, slope, guide_mean, 1, image_mean, offset);
 
         const RawView &slope_mean = image_mean, &offset_mean = slope;
         blur(slope, slope_mean);
         blur(offset, offset_mean);
+        if (mask_ != nullptr) {
+            // The other pixels have no slope, so their offset is their result.
+            chosen_.select(offset_mean, image, offset);
+        }
         const Box kept{0, band.first_row(), image.width, band.height};
-        multiply_add(1, slope_mean.region(kept), guide.region(kept), 1, offset_mean.region(kept), out, type);
+        multiply_add(1, slope_mean.region(kept), guide.region(kept), 1,
+                     (mask_ != nullptr ? offset : offset_mean).region(kept), out, type);
     }
 
 private:
-    void blur(const RawView& from, const RawView& to) const {
-        box_blur(from, real, radius_, to, Alpha::none);
+    void blur(const RawView& from, const RawView& to) {
+        if (mask_ != nullptr) {
+            chosen_.blur(from, to);
+        } else {
+            box_blur(from, real, radius_, to, Alpha::none);
+        }
     }
 
     int radius_;
     float epsilon_;
+    const RawView* mask_;
+    ChosenMeans chosen_;
     std::array<BandScratch, 2> for_guide_;
     std::array<BandScratch, 3> for_image_;
 };
 
 }  // namespace
+
+void guided_filter_within(const RawView* mask, const RawView& image, SampleType type, const RawView& guide,
+                          SampleType guide_type, int radius, float epsilon, const RawView& out) {
+    // A result is a mean of coefficients that are themselves means, so it reaches two radii.
+    const std::vector<Band> bands = bands_of(image, 2 * int64_t{radius});
+    BandScratch unit_image(bands), unit_guide(bands);
+    BandFilter filter(bands, radius, epsilon, mask);
+    for (const Band& band : bands) {
+        filter.run(band, as_unit_floats(band.source_of(image), type, unit_image),
+                   as_unit_floats(band.source_of(guide), guide_type, unit_guide), band.rows_of(out), type);
+    }
+}
 
 void guided_filter(const RawView& image, SampleType type, const RawView& guide, SampleType guide_type,
                    int radius, float epsilon, const RawView& out) {
@@ -86,17 +160,8 @@ void guided_filter(const RawView& image, SampleType type, const RawView& guide, 
         fail(ErrorCode::invalid_argument, op, "epsilon is ", epsilon, ", and must be finite and at least ",
              least_epsilon);
     }
-    if (image.empty()) {
-        return;
-    }
-
-    // A result is a mean of coefficients that are themselves means, so it reaches two radii.
-    const std::vector<Band> bands = bands_of(image, 2 * int64_t{radius});
-    BandScratch unit_image(bands), unit_guide(bands);
-    BandFilter filter(bands, radius, epsilon);
-    for (const Band& band : bands) {
-        filter.run(band, as_unit_floats(band.source_of(image), type, unit_image),
-                   as_unit_floats(band.source_of(guide), guide_type, unit_guide), band.rows_of(out), type);
+    if (!image.empty()) {
+        guided_filter_within(nullptr, image, type, guide, guide_type, radius, epsilon, out);
     }
 }
 

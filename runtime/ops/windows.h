@@ -79,4 +79,9 @@ RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratc
 void multiply_add(float product_weight, const RawView& factor, const RawView& guide, float addend_weight,
                   const RawView& addend, const RawView& out, SampleType out_type = SampleType::float32);
 
+/// `guided_filter` without its checks, on an image that is not empty. A `mask` is uint8, 0 or 255, and needs
+/// a guide with the image's channels. Pixels where it is 0 are in no window, and keep their value.
+void guided_filter_within(const RawView* mask, const RawView& image, SampleType type, const RawView& guide,
+                          SampleType guide_type, int radius, float epsilon, const RawView& out);
+
 }  // namespace bromide::detail

@@ -95,6 +95,38 @@ TEST_CASE("keep_detail makes the change without amplifying noise or blurring edg
     }
 }
 
+TEMPLATE_TEST_CASE("under keep_detail, transparent and nodata pixels might as well be cropped off", "",
+                   uint8_t, uint16_t) {
+    constexpr int white = std::numeric_limits<TestType>::max();
+    const int channels = GENERATE(1, 2, 3, 4);
+    const bool by_alpha = channels % 2 == 0;
+    const Box inside{9, 14, 50, 30};
+    const auto whole = reference::scenery<TestType>(50, 30, channels, 1);
+    auto framed = drawn<TestType>(90, 50, channels,
+                                  [&](int, int, int c) { return by_alpha && c == channels - 1 ? 0 : white; });
+    copy(whole, framed.region(inside));
+
+    const Look look{std::vector<TransferFunction>(3, {{0, 0.1F, 0.9F, 0.5F}}), {}};
+    ApplyOptions options{{}, by_alpha ? std::nullopt : std::optional<float>(white), {}, false};
+    const Image<TestType> plain = apply_look(framed, look, options);
+    options.keep_detail = true;
+    Image<TestType> kept = apply_look(framed, look, options);
+    const Image<TestType> cropped(kept.region(inside), Device());
+    CHECK(largest_difference(cropped, apply_look(whole, look, {{}, {}, {}, true})) <= 1);
+    copy(plain.region(inside), kept.region(inside));
+    CHECK(largest_difference(kept, plain) <= 1);
+}
+
+TEST_CASE("under keep_detail, a NaN does not darken its neighbours") {
+    Image<float> image(40, 40);
+    fill(image, 0.5F);
+    fill(image.region({0, 0, 20, 40}), std::nanf(""));
+    const Look look{std::vector<TransferFunction>(3, {{0, 0.8F, 1}}), {}};
+    const Image<float> result = apply_look(image, look, {{}, {}, {}, true});
+    CHECK(std::isnan(result(19, 20)));
+    CHECK(std::abs(result(20, 20) - 0.8F) < 1e-5);
+}
+
 TEST_CASE("no valid pixel turns into nodata") {
     const Look to_black{std::vector<TransferFunction>(3, {{0, 0}}), {}};
     CHECK(samples_of(apply_look(image_of(Levels{0, 0, 0, 255, 0, 0}, Device(), 1, 3), to_black,
@@ -105,9 +137,14 @@ TEST_CASE("a tall image is the same in bands") {
     const auto source = reference::scenery<uint8_t>(1000, 1500, 3, 1);
     const Look look{{}, reference::twisted_grid(5, 1), Only::tone};
     const Image<uint8_t> mask = reference::noise<uint8_t>(1000, 1500, 1, 2);
-    const ApplyOptions options{mask.view(), {}, {}};
-    CHECK(largest_difference(apply_look(source, look, options),
-                             reference::apply_look(source, look, options)) <= 1);
+    const Image<uint8_t> result = apply_look(source, look, {mask.view(), {}, {}});
+    // Bands are whole rows, so a few columns show them all.
+    const Box strip{960, 0, 40, 1500};
+    const auto part = [&](const Image<uint8_t>& image) {
+        return Image<uint8_t>(image.region(strip), Device());
+    };
+    CHECK(largest_difference(part(result),
+                             reference::apply_look(part(source), look, {mask.region(strip), {}, {}})) <= 1);
 }
 
 TEST_CASE("a look that cannot be applied is refused") {
