@@ -86,10 +86,7 @@ public:
         for (const Band& band : bands_) {
             find(band, false, shaped, band.rows_of(change.view()));
         }
-        Image<uint8_t> seen;
-        if (may_lack_pixels(image_, look_.type, options_.nodata)) {
-            seen = measured_pixels(image_, look_.type, {{}, options_.nodata});
-        }
+        const Image<uint8_t> seen = seen_pixels();
         const RawView mask = seen.view().raw();
         guided_filter_within(seen.empty() ? nullptr : &mask, change.view(), real, image_, look_.type,
                              detail_radius(image_), detail_contrast * detail_contrast, filtered.view());
@@ -99,6 +96,15 @@ public:
     }
 
 private:
+    /// Empty if that is all of them, since a mask doubles the filter's time.
+    Image<uint8_t> seen_pixels() const {
+        if (!may_lack_pixels(image_, look_.type, options_.nodata)) {
+            return {};
+        }
+        Image<uint8_t> seen = measured_pixels(image_, look_.type, {{}, options_.nodata});
+        return bromide::histogram(seen).count(0) > 0 ? std::move(seen) : Image<uint8_t>();
+    }
+
     RawView after_curves(const RawView& rows, bool dithered, BandScratch& scratch) const {
         if (look_.type != real) {
             return look_.level_table(dithered);
