@@ -50,6 +50,7 @@ int main(int argc, char** argv) {
                        argc, argv, [&](CLI::App& command) {
                            command.add_option("FOLDER", folder, "Where to write them")->required();
                            command.callback([&] {
+                               std::filesystem::create_directories(folder);
                                bromide::save(draw(hazy_noon(), 480, 320), folder + "/source.png");
                                bromide::save(draw(sunset(), 480, 320), folder + "/reference.png");
                            });

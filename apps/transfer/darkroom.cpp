@@ -13,6 +13,16 @@ void warn(const Warnings& warnings) {
     report_warnings(transfer_name, warnings);
 }
 
+/// A batch must not go on without the LUT or the preview, nor without the photo that they came from.
+template <class Save>
+void save_extra(const Save& save) {
+    try {
+        warn(save());
+    } catch (const Error& error) {
+        throw JobFailure(error.what());
+    }
+}
+
 bool tints_grey(const Look& look) {
     for (int level = 0; level <= 16; ++level) {
         const float grey = static_cast<float>(level) / 16;
@@ -91,14 +101,14 @@ void Darkroom::print(Photo photo, const Grade& grade, const Frame& frame, bool w
 
     // The photo is written last, so that a failure leaves any earlier one.
     if (with_extras && !options_.save_lut.empty()) {
-        warn(save_cube(look, options_.save_lut, options_.cube));
+        save_extra([&] { return save_cube(look, options_.save_lut, options_.cube); });
     }
     if (with_extras && !options_.preview.empty()) {
         std::vector<PreviewPanel> panels = references_.panels_in(Space::of(photo), device_);
         panels.insert(panels.begin(), panel_of("Source", photo));
         apply(grade, photo);
         panels.push_back(panel_of("Result", photo));
-        warn(save(draw_preview(panels, look), options_.preview));
+        save_extra([&] { return save(draw_preview(panels, look), options_.preview); });
     } else if (!frame.output.empty()) {
         apply(grade, photo);
     }

@@ -32,7 +32,7 @@ std::vector<std::string> photos_in(const std::string& folder) {
 
 bool is_folder(const std::string& name) {
     std::error_code reported_on_opening;
-    return fs::is_directory(name, reported_on_opening);
+    return (!name.empty() && name.back() == '/') || fs::is_directory(name, reported_on_opening);
 }
 
 std::string output_of(const std::string& source, const TransferOptions& options) {
@@ -77,10 +77,7 @@ void refuse_clashes(std::vector<Frame> writes, const TransferOptions& options) {
 }  // namespace
 
 bool is_batch(const TransferOptions& options) {
-    const std::string& output = options.output;
-    return options.sources.size() > 1 || is_folder(options.sources.at(0)) ||
-           options.sources[0].back() == '/' ||
-           (!output.empty() && (output.back() == '/' || is_folder(output)));
+    return options.sources.size() > 1 || is_folder(options.sources.at(0)) || is_folder(options.output);
 }
 
 std::vector<Frame> list_frames(const TransferOptions& options) {

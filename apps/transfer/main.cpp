@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 
 #include "common/command.h"
@@ -14,11 +15,12 @@ template <class Value>
 CLI::Option* add_choice(CLI::App& command, const char* name, Value& value,
                         const std::vector<std::pair<std::string, Value>>& choices, const char* meaning) {
     const std::map<std::string, Value> by_word(choices.begin(), choices.end());
+    const CLI::IsMember is_choice(choices);
     return command
         .add_option_function<std::string>(
             name, [&value, by_word](const std::string& word) { value = by_word.at(word); }, meaning)
-        ->type_name("")
-        ->check(CLI::IsMember(choices));
+        ->option_text(is_choice.get_description())
+        ->check(is_choice);
 }
 
 /// An empty name, as from a shell variable that is not set, must not pass for an option left out.
@@ -93,9 +95,8 @@ void define_output(CLI::App& command, TransferOptions& options) {
         "removes flicker");
     add_number(command, "--neighbours", options.neighbours, 1, 1000,
                "The frames on each side to smooth over (15)");
-    command.add_option("--format", options.format, "Write this, and not each source's own format")
-        ->type_name("")
-        ->check(CLI::IsMember({"png", "jpg"}));
+    add_choice(command, "--format", options.format, {{"png", "png"}, {"jpg", "jpg"}, {"jpeg", "jpeg"}},
+               "Write this, and not each source's own format");
     command.add_flag("--skip-existing", options.skip_existing,
                      "Resume: leave outputs that are there already");
 }

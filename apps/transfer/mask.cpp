@@ -27,7 +27,7 @@ Image<uint8_t> shares_of(Image<T> picture) {
     if (last % 2 == 1) {
         const Histogram levels = histogram(picture);
         const uint64_t* alphas = levels.counts().row(last);
-        in_alpha = std::any_of(alphas, alphas + white / 2, [](uint64_t count) { return count > 0; });
+        in_alpha = std::any_of(alphas, alphas + white / 2 + 1, [](uint64_t count) { return count > 0; });
     }
     const Image<T> grey = in_alpha ? channel_of(picture, last) : grey_of(std::move(picture));
 

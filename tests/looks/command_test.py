@@ -92,6 +92,7 @@ class Looks(Case):
             "ones.png": left_half(1),
             "bits.png": left_half() > 0,
             "alpha.png": cut_out,
+            "faint.png": np.maximum(cut_out, 127),
             "opaque.png": opaque,
             "deep.png": left_half().astype(np.uint16) * 257,
             "lossy.jpg": left_half(),
@@ -229,6 +230,15 @@ class Batches(Case):
         )
         self.assertTrue(Path("l.cube").exists() and Path("p.png").exists())
 
+    def test_a_lut_or_preview_that_cannot_be_written_stops_the_batch(self):
+        for option in ("--save-lut absent/a.cube", "--preview absent/a.png"):
+            said = self.transfer(f"in.png ref.png -r ref.png -o done --sequence pooled {option}", 1, "absent")
+            self.assertEqual((said.count("\n"), os.listdir("done")), (1, []))
+
+    def test_format(self):
+        self.transfer("in.png ref.png -r ref.png -o done --format jpeg")
+        self.assertEqual(sorted(os.listdir("done")), ["in.jpeg", "ref.jpeg"])
+
     def test_a_preview_alone_shows_the_first_photo_that_can_be_read(self):
         Path("a.png").write_bytes(b"not a picture")
         self.transfer("a.png in.png -r ref.png --preview batch.png", 1, "a.png")
@@ -298,6 +308,7 @@ class Batches(Case):
         self.transfer("in.png in.jpg -r ref.png -o done --format jpg", 1, "both in.jpg and in.png")
         self.transfer("other -r ref.png -o other", 1, "would overwrite the input")
         self.transfer("in.png ref.png -r ref.png -o done --save-lut a.cube", 2, "--sequence pooled")
+        self.transfer("absent/ -r ref.png -o done", 1, "absent/: cannot open")
         self.assertFalse(Path("done").exists())
         Path("done").mkdir()
         self.transfer("done -r ref.png -o more", 1, "no PNG or JPEG")

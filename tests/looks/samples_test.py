@@ -51,8 +51,9 @@ def quantiles(pixels):
 
 class Samples(unittest.TestCase):
     def test_distribution_is_closer_than_curves_on_every_pair(self):
+        own = {photo: quantiles(read(photo)) for photo in PHOTOS}
         for source, reference in itertools.permutations(PHOTOS, 2):
-            wanted = quantiles(read(reference))
+            wanted = own[reference]
             curves, joint = (
                 np.abs(quantiles(transfer(source, reference, "--method", method)) - wanted).mean()
                 for method in ("histogram", "distribution")
@@ -65,7 +66,6 @@ class Samples(unittest.TestCase):
             red, green, blue = np.moveaxis(transfer(FOREST, ISLAND, "--method", method), -1, 0)
             return (np.minimum(red, blue) > green + 6).mean()
 
-        print("purple:", purple("histogram"), purple("distribution"))
         self.assertGreater(purple("histogram"), 0.1)
         self.assertLess(purple("distribution"), 0.001)
 
@@ -75,7 +75,6 @@ class Samples(unittest.TestCase):
             return np.abs(np.diff(sky[: sky.shape[0] // 2], axis=1))
 
         exact = steps()
-        print("largest steps:", exact.max(), steps("--max-slope", "2").max(), steps("--keep-detail").max())
         self.assertLess(steps("--max-slope", "2").max(), exact.max() / 3)
         self.assertLess(steps("--keep-detail").max(), exact.max() / 3)
 
