@@ -18,47 +18,97 @@ Func transposed(const Func& input, const Expr& channels) {
     return result;
 }
 
-/// The result's rows and pixels in a tile: whole cache lines of the input, and runs of the result long
-/// enough for the prefetcher.
-constexpr int host_tile_rows = 64;
-constexpr int host_tile_pixels = 256;
-
-/// Sample by sample.
+/// Sample by sample, in tiles that take whole cache lines of the input.
 void schedule_gather(const Consumer& consumer, int channels) {
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const VarOrRVar step = consumer.loop("step"), lane = consumer.loop("lane"), row = consumer.loop("row");
     consumer.stage()
         .split(consumer.x, step, lane, 8 * channels, TailStrategy::GuardWithIf)
-        .split(step, across, step, host_tile_pixels / 16, TailStrategy::GuardWithIf)
-        .split(consumer.y, down, row, host_tile_rows, TailStrategy::GuardWithIf)
+        .split(step, across, step, 16, TailStrategy::GuardWithIf)
+        .split(consumer.y, down, row, 64, TailStrategy::GuardWithIf)
         .reorder({lane, step, row, across, down})
         .unroll(lane)
         .parallel(down);
 }
 
-/// One channel, in squares that are loaded as vectors and turned in registers.
-Block register_transpose(const Func& input) {
-    const Var x("x"), y("y");
-    Func loaded("loaded"), turned("turned"), result("transposed");
-    loaded(x, y) = input(x, y);
-    turned(x, y) = loaded(x, y);
-    result(x, y) = turned(y, x);
+/// Squares of samples that are loaded as vectors and turned in registers.
+struct Squares {
+    Var x{"x"}, y{"y"};
+    Func loaded{"loaded"}, turned{"turned"};
+    int side;
 
-    const int side = input.type().bytes() == 1 ? 16 : input.type().bytes() == 8 ? 4 : 8;
-    return {result, {loaded, turned}, [=](const Consumer& consumer, const std::vector<Func>&) mutable {
+    explicit Squares(const Func& input)
+        : side(input.type().bytes() == 1   ? 16
+               : input.type().bytes() == 8 ? 4
+                                           : 8) {
+        loaded(x, y) = input(x, y);
+        turned(x, y) = loaded(x, y);
+    }
+
+    void schedule(const LoopLevel& square) {
+        loaded.compute_at(square).vectorize(x).unroll(y);
+        turned.compute_at(square).reorder_storage(y, x).vectorize(x).unroll(y);
+    }
+};
+
+Block one_channel_transpose(const Func& input) {
+    // Whole cache lines of the input, and runs of the result that are long enough for the prefetcher.
+    constexpr int tile_rows = 64, tile_pixels = 256;
+    Squares squares(input);
+    return {transposed(squares.turned, 1),
+            {squares.loaded, squares.turned},
+            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
                 const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
                 const VarOrRVar square_x = consumer.loop("square_x"), square_y = consumer.loop("square_y");
                 const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+                const int side = squares.side;
                 consumer.stage()
                     .tile(consumer.x, consumer.y, square_x, square_y, lane, row, side, side,
                           TailStrategy::ShiftInwards)
-                    .tile(square_x, square_y, across, down, square_x, square_y, host_tile_pixels / side,
-                          host_tile_rows / side, TailStrategy::GuardWithIf)
+                    .tile(square_x, square_y, across, down, square_x, square_y, tile_pixels / side,
+                          tile_rows / side, TailStrategy::GuardWithIf)
                     .vectorize(lane)
                     .unroll(row)
                     .parallel(down);
-                loaded.compute_at(consumer.at(square_x)).vectorize(x).unroll(y);
-                turned.compute_at(consumer.at(square_x)).reorder_storage(y, x).vectorize(x).unroll(y);
+                squares.schedule(consumer.at(square_x));
+            }};
+}
+
+/// Pixels of several bytes. The rows are turned as if they had one channel, into a tile that stays in the
+/// cache, and each row of the result interleaves a few of the tile's. Wider samples gain nothing from this.
+Block interleaving_transpose(const Func& input, int channels) {
+    // Whole cache lines of the result, and runs of the input that are long enough for the prefetcher.
+    constexpr int tile_rows = 1024, tile_pixels = 64;
+    const Var x("x"), y("y");
+    Squares squares(input);
+    Func tile("tile");
+    tile(x, y) = squares.turned(x, y);
+    return {transposed(tile, channels),
+            {squares.loaded, squares.turned, tile},
+            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
+                const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
+                const VarOrRVar pixel = consumer.loop("pixel"), channel = consumer.loop("channel");
+                const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+                const VarOrRVar task = consumer.loop("task");
+                const Var square_x("square_x"), square_y("square_y");
+                const int side = squares.side;
+                consumer.stage()
+                    .split(consumer.x, pixel, channel, channels, TailStrategy::RoundUp)
+                    .split(pixel, pixel, lane, side, TailStrategy::ShiftInwards)
+                    .tile(pixel, consumer.y, across, down, pixel, row, tile_pixels / side, tile_rows,
+                          TailStrategy::GuardWithIf)
+                    .fuse(across, down, task)
+                    .parallel(task)
+                    .vectorize(lane)
+                    .unroll(channel);
+                tile.compute_at(consumer.at(task))
+                    .reorder_storage(y, x)
+                    .bound_storage(y, tile_pixels)
+                    .tile(x, y, square_x, square_y, x, y, side, side, TailStrategy::ShiftInwards)
+                    .reorder(y, x)
+                    .vectorize(y)
+                    .unroll(x);
+                squares.schedule(LoopLevel(tile, square_x));
             }};
 }
 
@@ -157,7 +207,10 @@ Block transpose(const Func& input, int channels, const Target& target, const Tra
                 }};
     }
     if (channels == 1) {
-        return register_transpose(input);
+        return one_channel_transpose(input);
+    }
+    if (input.type().bytes() == 1) {
+        return interleaving_transpose(input, channels);
     }
     return {transposed(input, channels), {}, [=](const Consumer& consumer, const std::vector<Func>&) {
                 schedule_gather(consumer, channels);

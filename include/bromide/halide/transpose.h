@@ -20,7 +20,7 @@ struct TransposeOptions {
 };
 
 /// Swaps the pixels' x and y. A GPU reads whole tiles, so there the input needs a boundary condition.
-/// On the host, a one-channel image must be at least 16 pixels each way.
+/// On the host, an image of one channel or of 8-bit samples must be at least 16 pixels each way.
 Block transpose(const Halide::Func& input, int channels, const Halide::Target& target,
                 const TransposeOptions& options = {});
 
