@@ -9,8 +9,8 @@ namespace {
 
 /// Each task counts a band of rows into tables of its own, which are then added up.
 struct BandHistogram {
-    Var bin{"bin"}, slot{"slot"}, channel{"channel"}, task{"task"};
-    Func tables{"tables"}, partial{"partial"}, total{"total"}, result{"counts"};
+    Var x{"x"}, row{"row"}, bin{"bin"}, slot{"slot"}, channel{"channel"}, task{"task"};
+    Func cells{"cells"}, tables{"tables"}, partial{"partial"}, total{"total"}, result{"counts"};
     RDom band, copies, pieces;
     bool few_bins;
 
@@ -25,7 +25,15 @@ struct BandHistogram {
         const Expr slots = few_bins ? channel_period : shape.channels;
         const Expr table = few_bins ? band.x % channel_period : channel_of(band.x, shape.channels, target);
         tables(bin, slot, task) = cast<uint32_t>(0);
-        tables(problem.bin(band.x, y), table, task) += cast<uint32_t>(problem.counted(band.x, y));
+        if (problem.bin_of.type().bits() > 16) {
+            // Such bins are worked out, which a stage of their own does as vectors. One more bin takes the
+            // samples that do not count.
+            cells(x, row) = select(problem.counted(x, row), problem.bin(x, row), problem.bins);
+            tables(unsafe_promise_clamped(cells(band.x, y), 0, problem.bins), table, task) +=
+                cast<uint32_t>(1);
+        } else {
+            tables(problem.bin(band.x, y), table, task) += cast<uint32_t>(problem.counted(band.x, y));
+        }
 
         copies = RDom(0, slots / shape.channels, "copies");
         partial(bin, channel, task) = cast<uint32_t>(0);
@@ -54,6 +62,11 @@ void schedule_host(BandHistogram h, const Consumer& consumer, const Target& targ
     if (h.few_bins) {
         // The padding keeps one bin's counters from aliasing at multiples of 4 KiB.
         h.tables.bound_storage(h.bin, 256 + 16);
+    }
+    if (h.cells.defined()) {
+        const RVar run("run");
+        h.tables.update().split(h.band.x, run, h.band.x, 16 * channel_period, TailStrategy::GuardWithIf);
+        h.cells.compute_at(h.tables, run).vectorize(h.x, 16, TailStrategy::GuardWithIf);
     }
     h.tables.update().split(h.band.x, step, lane, channel_period, TailStrategy::GuardWithIf).unroll(lane);
 

@@ -1,5 +1,6 @@
 #include <bromide/halide/transfer.h>
 
+#include "common/phases.h"
 #include "common/pointwise.h"
 #include "common/samples.h"
 
@@ -140,24 +141,30 @@ Block transfer(const Func& input, const Curves& curves, const Expr& channels, co
     const Expr scaled = strict_float((finite * 0.5F - curves.source_min(x) * 0.5F) * curves.scale(x));
     const Expr stepped = select(finite > curves.source_min(x), last, 0.0F);
 
-    Func position("position"), result("transferred");
+    Func position("position"), index("index"), ends("ends"), result("transferred");
     position(x, y) = select(curves.scale(x) == 0, stepped, strict_float(clamp(scaled, 0.0F, last)));
-    const Expr index = clamp(cast<int>(position(x, y)), 0, curves.capacity - 2);
-    const Expr below = curves.values(index, channel_of(x, channels, target));
-    const Expr above = curves.values(index + 1, channel_of(x, channels, target));
-    const Expr blended = below + (above - below) * (position(x, y) - cast<float>(index));
+    index(x, y) = clamp(cast<int>(position(x, y)), 0, curves.capacity - 2);
+    const Expr channel = channel_of(x, channels, target);
+    ends(x, y) = Tuple(curves.values(index(x, y), channel), curves.values(index(x, y) + 1, channel));
+    const Expr below = ends(x, y)[0], above = ends(x, y)[1];
+    const Expr blended = below + (above - below) * (position(x, y) - cast<float>(index(x, y)));
     result(x, y) =
         reinterpret<float>(select(passes, reinterpret<uint32_t>(sample), reinterpret<uint32_t>(blended)));
 
-    return {result, {position}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
+    return {result,
+            {position, index, ends},
+            [=](const Consumer& consumer, const std::vector<Func>& loads) mutable {
                 if (target.has_gpu_feature()) {
                     schedule_pointwise_gpu(consumer, loads, tuning);
                     return;
                 }
-                // Inline, the position would be worked out again, as a scalar, for each lane of each lookup.
-                Func(position)
-                    .compute_at(schedule_pointwise_host(consumer, target, HostLoop::vectors))
-                    .vectorize(x, 16, TailStrategy::GuardWithIf);
+                // In stages of their own, the lookups are scalar and the arithmetic around them is not.
+                const VarOrRVar run = consumer.loop("run");
+                consumer.stage().split(consumer.x, run, consumer.x, phase_count, TailStrategy::GuardWithIf);
+                schedule_pointwise_host(consumer, target, HostLoop::vectors);
+                position.compute_at(consumer.at(run)).vectorize(x, 16, TailStrategy::GuardWithIf);
+                index.compute_at(consumer.at(run)).vectorize(x, 16, TailStrategy::GuardWithIf);
+                ends.compute_at(consumer.at(run)).unroll(x, channel_period, TailStrategy::GuardWithIf);
             }};
 }
 
