@@ -1,4 +1,5 @@
-#include "look/grid.h"
+#include "common/colour_generator.h"
+#include "common/grid.h"
 
 // A look in two steps, for what one lookup cannot do: the change that it asks for, as floats in the image's
 // own levels, and then the pixels with that change made. A filter may run between the two.
@@ -37,10 +38,6 @@ Rgb choose(const Expr& condition, const Rgb& if_true, const Rgb& if_false) {
     return each_channel([&](int c) { return select(condition, if_true[c], if_false[c]); });
 }
 
-Expr as_number(const Expr& sample) {
-    return sample.type().is_float() ? finite_or_zero(sample) : cast<float>(sample);
-}
-
 }  // namespace
 
 /// For integers, `shaped` is a table with a column for each level: three rows of the curves' results, and
@@ -65,7 +62,7 @@ public:
 
     void generate() {
         const Type type = input_type;
-        const float white = type.is_float() ? 1 : static_cast<float>((1 << type.bits()) - 1);
+        const float white = white_of(type);
         const auto clamped = [&](const Rgb& colour) {
             return each_channel([&](int c) { return clamp_from_zero(colour[c], white); });
         };

@@ -7,7 +7,7 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-LoopLevel schedule_pointwise_host(const Consumer& consumer, const Target& target, HostLoop loop) {
+void schedule_pointwise_host(const Consumer& consumer, const Target& target, HostLoop loop) {
     constexpr int rows_per_task = 16;
     const VarOrRVar step = consumer.loop("step"), lane = consumer.loop("lane");
     const VarOrRVar task = consumer.loop("task"), row = consumer.loop("row");
@@ -21,7 +21,6 @@ LoopLevel schedule_pointwise_host(const Consumer& consumer, const Target& target
     } else {
         stage.split(consumer.x, step, lane, channel_period, TailStrategy::GuardWithIf).unroll(lane);
     }
-    return consumer.at(row);
 }
 
 LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Func>& loads,

@@ -17,9 +17,7 @@ enum class HostLoop {
     unrolled,  ///< For table lookups, where scalar loads beat building a vector lane by lane.
 };
 
-/// Returns the loop over rows.
-Halide::LoopLevel schedule_pointwise_host(const Consumer& consumer, const Halide::Target& target,
-                                          HostLoop loop);
+void schedule_pointwise_host(const Consumer& consumer, const Halide::Target& target, HostLoop loop);
 
 /// For CUDA and OpenCL. `loads` are read for all of a thread's rows before its first store. Returns the
 /// loop over blocks.

@@ -47,6 +47,21 @@ inline Halide::Expr is_nan_by_bits(const Halide::Expr& value) {
     return magnitude_bits(value) > Halide::Expr(0x7f800000U);
 }
 
+/// A sum never recovers from NaN or infinity, and an index made from one would be out of bounds.
+inline Halide::Expr finite_or_zero(const Halide::Expr& value) {
+    return Halide::reinterpret<float>(
+        Halide::select(is_finite_by_bits(value), Halide::reinterpret<uint32_t>(value), 0));
+}
+
+/// A finite float, in the sample's own levels.
+inline Halide::Expr as_number(const Halide::Expr& sample) {
+    return sample.type().is_float() ? finite_or_zero(sample) : Halide::cast<float>(sample);
+}
+
+inline float white_of(const Halide::Type& sample) {
+    return sample.is_float() ? 1 : static_cast<float>((1 << sample.bits()) - 1);
+}
+
 /// How many samples a GPU thread moves at once: 8 bytes of small ones, else one.
 inline int gpu_lanes(const Halide::Type& type) {
     return type.bytes() < 4 ? 8 / type.bytes() : 1;

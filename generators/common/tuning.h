@@ -2,6 +2,8 @@
 
 #include <bromide/halide/block.h>
 
+#include <optional>
+
 #include "common/samples.h"
 
 // A schedule's choices come from profiles, which people edit, so each is checked by name.
@@ -23,14 +25,18 @@ inline int chosen_or(int choice, int fallback) {
     return choice != 0 ? choice : fallback;
 }
 
+/// Halide's public interface has no way to ask whether an Expr is a constant.
+inline std::optional<int64_t> constant_of(const Halide::Expr& value) {
+    return Halide::Internal::as_const_int(value);
+}
+
 inline bool is_fixed(const Halide::Expr& channels) {
-    return channels.as<Halide::Internal::IntImm>() != nullptr;
+    return constant_of(channels).has_value();
 }
 
 /// The fewest samples that are whole pixels, whatever value `channels` takes.
 inline int period_of(const Halide::Expr& channels) {
-    return is_fixed(channels) ? static_cast<int>(channels.as<Halide::Internal::IntImm>()->value)
-                              : channel_period;
+    return static_cast<int>(constant_of(channels).value_or(channel_period));
 }
 
 inline void require_shared_bytes(const char* choices, int bytes) {

@@ -2,8 +2,6 @@
 
 #include <Halide.h>
 
-#include "common/samples.h"
-
 // Arithmetic on centred windows that are clipped to the image.
 
 namespace bromide::halide {
@@ -17,12 +15,6 @@ struct Span {
 
     Halide::Expr begin, end;
 };
-
-/// A sum never recovers from NaN or infinity, so windows leave them out.
-inline Halide::Expr finite_or_zero(const Halide::Expr& value) {
-    return Halide::reinterpret<float>(
-        Halide::select(is_finite_by_bits(value), Halide::reinterpret<uint32_t>(value), 0));
-}
 
 /// sum / divisor to nearest, halves up, for signed integers. `estimate` is the quotient to within a quarter:
 /// the remainder then decides, and no integer is divided.

@@ -1,21 +1,12 @@
 #include "common/pointwise.h"
 #include "common/sample_threads.h"
 #include "common/variant_generator.h"
-#include "common/windows.h"
 
 // The pointwise steps between the guided filter's box blurs. They work on floats in which white is 1.
 
 namespace bromide::halide {
 
 using namespace Halide;
-
-namespace {
-
-float white_of(const Type& type) {
-    return static_cast<float>((1 << type.bits()) - 1);
-}
-
-}  // namespace
 
 template <class Derived>
 class StepGenerator : public VariantGenerator<Derived> {

@@ -1,5 +1,6 @@
+#include "common/colour_generator.h"
 #include "common/gpu_tiles.h"
-#include "look/grid.h"
+#include "common/grid.h"
 
 namespace bromide::halide {
 

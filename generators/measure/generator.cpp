@@ -1,4 +1,4 @@
-#include "look/pixels.h"
+#include "common/colour_generator.h"
 
 // Images for `histogram` to count, from which the joint distribution of a picture's channels follows.
 

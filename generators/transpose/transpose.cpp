@@ -129,7 +129,7 @@ struct TiledTranspose {
             checked_choice("tile_rows", chosen_or(options.gpu.tile_rows, side_for(pixel_bytes)), 8, most, 8);
         // A lead can cut through a pixel, and then the tile touches one more.
         const Expr& lead = options.lead;
-        input_rows = width + (channels > 1 && !Internal::is_const_zero(lead) ? 1 : 0);
+        input_rows = width + (channels > 1 && constant_of(lead) != 0 ? 1 : 0);
         require_shared_bytes("tile_width and tile_rows", input_rows * stride() * input.type().bytes());
 
         const Var x("x"), y("y");

@@ -15,8 +15,8 @@ enum class RowLength {
 
 /// 0 takes the default for the kind of scan.
 struct ScanTuning {
-    int block_threads =
-        0;  ///< Along x, and unless rows are `narrow`, a multiple of every possible channel count.
+    /// Along x, and unless rows are `narrow`, a multiple of every possible channel count.
+    int block_threads = 0;
 
     /// Pixels that a thread sums in turn; for `narrow` rows, how many rows it takes. Along x, an odd count
     /// spreads the threads' runs over the banks.

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "common/windows.h"
-#include "look/pixels.h"
+#include "common/pixel_output.h"
+#include "common/rgb.h"
+#include "common/samples.h"
 
 namespace bromide::halide {
 
@@ -44,9 +45,7 @@ public:
         using namespace Halide;
         nodes_.dim(0).set_min(0).dim(1).set_min(0);
         const Rgb position = each_channel([&](int c) {
-            const Expr value =
-                colour[c].type().is_float() ? finite_or_zero(colour[c]) : cast<float>(colour[c]);
-            return clamp_from_zero(value * scale_[c] + offset_[c], last_position_);
+            return clamp_from_zero(as_number(colour[c]) * scale_[c] + offset_[c], last_position_);
         });
         const Rgb cell = each_channel([&](int c) { return cast<int>(position[c]); });
         const Tetrahedron around(
