@@ -52,7 +52,7 @@ std::vector<detail::Variant> forms_to_check(const detail::Profile& profile) {
     const bool only_a_sample = profile.name == "compact" && !device().info().is_gpu &&
                                std::getenv("BROMIDE_TEST_VARIANTS") == nullptr;
     std::map<std::string, detail::Variant> chosen;
-    for (const detail::Variant& form : detail::all_variants()) {
+    for (const detail::Variant& form : detail::variant_table()) {
         const bool is_its = std::count(profile.forms.begin(), profile.forms.end(), form.name) > 0;
         if (is_its && !form.parameters.empty() && is_wanted(form) && profile.needs.met_by(device().info())) {
             chosen[only_a_sample ? std::string(form.key.op).append(form.key.mode) : std::string(form.name)] =
@@ -93,7 +93,7 @@ void check_form(const detail::Variant& form, int least_step) {
 }  // namespace
 
 TEST_CASE("every variant agrees with plain loops", "[variants]") {
-    for (const detail::Variant& form : detail::all_variants()) {
+    for (const detail::Variant& form : detail::variant_table()) {
         if (form.parameters.empty() && is_wanted(form)) {
             DYNAMIC_SECTION(form.name) {
                 const ProfileInUse defaults("default", detail::default_needs);

@@ -19,6 +19,13 @@ Job add_job(const Size& size, const Device& device) {
                     first, second);
 }
 
+/// What a pass over this much memory costs, launch included.
+Job copy_job(const Size& size, const Device& device) {
+    Image<uint8_t> image = noise<uint8_t>(size);
+    const Operand<uint8_t> in(image, size.as_region, device), out(size, device);
+    return make_job([=] { copy(in.view(), out.view()); }, out, std::move(image), 0, in);
+}
+
 template <class T>
 Job transpose_job(const Size& size, const Device& device) {
     const Image<T> image = noise<T>(size);
@@ -89,6 +96,8 @@ void add_primitive_cases(const Sizes& sizes, std::vector<Case>& cases) {
     add("add", "u8", add_job<uint8_t>, {sizes.photo, sizes.region});
     add("add", "u16", add_job<uint16_t>, {aligned});
     add("add", "f64", add_job<double>, {aligned});
+
+    add("copy", "u8", copy_job, {aligned, sizes.frame});
 }
 
 }  // namespace bromide::bench
