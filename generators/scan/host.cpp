@@ -14,6 +14,9 @@ constexpr int segment_samples = 384;
 /// Whole vectors of whole pixels.
 constexpr int stripe = 24;
 
+/// One segment's additions each wait for the last, so two are summed side by side.
+constexpr int together = 2;
+
 constexpr int segments_per_task = 64;
 
 constexpr int short_row = 24;
@@ -65,41 +68,45 @@ Expr rows_per_task(const Shape& shape) {
 /// lets a consumer take a segment at a time.
 Block segment_scan(const Func& values, const Shape& shape, const Target& target, RowLength length) {
     const Var x("x"), y("y"), i("i"), segment("segment");
-    SegmentStarts before(values, shape.channels, divide_up(shape.row_samples(), segment_samples));
+    const Expr segments = divide_up(shape.row_samples(), segment_samples);
+    SegmentStarts before(values, shape.channels, segments);
 
     // The pixel before the segment holds its start.
     const RDom each(0, shape.channels, "each");
     RDom walk(0, channel_period, 0, segment_samples / channel_period, "walk");
-    walk.where(segment * segment_samples + walk.y * channel_period < shape.row_samples());
+    walk.where(segment / together * together * segment_samples + walk.y * channel_period <
+               shape.row_samples());
     const Expr at = walk.y * channel_period + walk.x;
     Func sums("sums"), result("scanned");
     sums(i, segment, y) = undef(values.type());
-    sums(each - shape.channels, segment, y) = cast(values.type(), before.starts(each, segment, y));
+    sums(each - shape.channels, segment, y) =
+        cast(values.type(), before.starts(each, min(segment, segments - 1), y));
     sums(at, segment, y) = sums(at - shape.channels, segment, y) + values(segment * segment_samples + at, y);
     result(x, y) = sums(x % segment_samples, x / segment_samples, y);
 
-    return {
-        result,
-        {before.totals, before.starts, sums},
-        [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-            const VarOrRVar piece = consumer.loop("piece"), within = consumer.loop("within");
-            const VarOrRVar task = consumer.loop("task"), row = consumer.loop("row");
-            Stage stage = consumer.stage();
-            stage.split(consumer.x, piece, within, segment_samples, TailStrategy::GuardWithIf)
-                .vectorize(within, target.natural_vector_size(sums.type()), TailStrategy::GuardWithIf);
-            if (length == RowLength::longest) {
-                stage.split(piece, task, piece, segments_per_task, TailStrategy::GuardWithIf).parallel(task);
-                before.schedule();
-            } else {
-                // The row is still in the cache for its second reading.
-                stage.split(consumer.y, task, row, rows_per_task(shape), TailStrategy::GuardWithIf)
-                    .parallel(task);
-                before.schedule_at(consumer.at(row));
-            }
-            sums.compute_at(consumer.at(piece)).bound(i, -max_channels, segment_samples + max_channels);
-            sums.update(0).unscheduled();
-            sums.update(1).unroll(walk.x);
-        }};
+    return {result,
+            {before.totals, before.starts, sums},
+            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
+                const VarOrRVar piece = consumer.loop("piece"), within = consumer.loop("within");
+                const VarOrRVar task = consumer.loop("task"), row = consumer.loop("row");
+                Stage stage = consumer.stage();
+                stage.split(consumer.x, piece, within, together * segment_samples, TailStrategy::GuardWithIf)
+                    .vectorize(within, target.natural_vector_size(sums.type()), TailStrategy::GuardWithIf);
+                if (length == RowLength::longest) {
+                    stage.split(piece, task, piece, segments_per_task / together, TailStrategy::GuardWithIf)
+                        .parallel(task);
+                    before.schedule();
+                } else {
+                    // The row is still in the cache for its second reading.
+                    stage.split(consumer.y, task, row, rows_per_task(shape), TailStrategy::GuardWithIf)
+                        .parallel(task);
+                    before.schedule_at(consumer.at(row));
+                }
+                sums.compute_at(consumer.at(piece)).bound(i, -max_channels, segment_samples + max_channels);
+                sums.update(0).unscheduled();
+                sums.bound_extent(segment, together);
+                sums.update(1).reorder(segment, walk.x, walk.y).unroll(segment).unroll(walk.x);
+            }};
 }
 
 /// The result carries its own sums, so reading, adding and writing overlap. A long row is cut into one
