@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <tuple>
 
 #include "checks.h"
 #include "devices/driver.h"
@@ -24,9 +25,12 @@ const std::vector<DeviceInfo>& list_devices(Backend backend) {
 /// The largest GPU, or the largest device where there is no GPU.
 const DeviceInfo& preferred_device(Backend backend) {
     const std::vector<DeviceInfo>& devices = list_devices(backend);
-    return *std::max_element(devices.begin(), devices.end(), [](const DeviceInfo& a, const DeviceInfo& b) {
-        return std::pair(a.is_gpu, a.compute_units) < std::pair(b.is_gpu, b.compute_units);
-    });
+    // Vendors count compute units differently, and an integrated GPU often has the most.
+    const auto rank = [](const DeviceInfo& info) {
+        return std::tuple(info.is_gpu, !info.is_integrated, info.compute_units);
+    };
+    return *std::max_element(devices.begin(), devices.end(),
+                             [&](const DeviceInfo& a, const DeviceInfo& b) { return rank(a) < rank(b); });
 }
 
 Device open_once(const DeviceInfo& info) {

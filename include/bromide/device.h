@@ -34,6 +34,7 @@ struct DeviceInfo {
     std::string driver_version{};
     int max_work_group_size = 0;          ///< Threads in a block.
     std::size_t shared_memory_bytes = 0;  ///< For one block.
+    bool is_integrated = false;           ///< An OpenCL GPU that shares the host's memory.
 
     /// What Device::open takes for this device: "host", "cuda:0", "opencl:1".
     std::string id() const;

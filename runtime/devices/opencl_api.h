@@ -45,6 +45,7 @@ constexpr unsigned device_driver_version = 0x102d;
 constexpr unsigned device_version = 0x102f;
 constexpr unsigned device_extensions = 0x1030;
 constexpr unsigned device_platform = 0x1031;
+constexpr unsigned device_shares_host_memory = 0x1035;
 constexpr unsigned device_nvidia_major = 0x4000;
 constexpr unsigned device_nvidia_minor = 0x4001;
 constexpr unsigned queue_context = 0x1090;

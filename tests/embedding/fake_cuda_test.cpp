@@ -126,8 +126,12 @@ TEST_CASE("a rectangle is copied even if the driver refuses its pitch") {
 }
 
 TEST_CASE("OpenCL devices that are unusable or do not answer are left out, and hide no other") {
-    CHECK(open_fake("opencl:0").name() == "good");
-    check_error(ErrorCode::unavailable, "the last device is opencl:0", [] { Device::open("opencl:1"); });
+    CHECK(open_fake("opencl:0").name() == "integrated");
+    check_error(ErrorCode::unavailable, "the last device is opencl:1", [] { Device::open("opencl:2"); });
+}
+
+TEST_CASE("a card is chosen before an integrated GPU") {
+    CHECK(open_fake("opencl").name() == "card");
 }
 
 TEST_CASE("an OpenCL allocation waits for memory that queued work still holds") {

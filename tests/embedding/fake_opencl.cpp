@@ -25,7 +25,8 @@ Gpu gpus[] = {{"old", "OpenCL 1.1 "},
               {"without a compiler", recent, opencl::device_has_compiler},
               {"silent", recent, 0, opencl::device_available},
               {"nameless", recent, 0, opencl::device_name},
-              {"good", "OpenCL 1.2 "}};
+              {"integrated", "OpenCL 1.2 "},
+              {"card", recent, opencl::device_shares_host_memory}};
 
 int answer(const char* text, void* value) {
     std::memcpy(value, text, std::strlen(text) + 1);
