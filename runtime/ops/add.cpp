@@ -9,8 +9,7 @@ namespace bromide::detail {
 
 void add(const RawView& first, const RawView& second, SampleType type, const RawView& out) {
     constexpr std::string_view op = "add";
-    require_shape(op, "the second input", second, first.width, first.height, first.channels);
-    require_device(op, "the second input", second, first.device);
+    require_companion(op, "the second input", second, first, first.channels);
     require_elementwise_output(op, first, out);
     require_elementwise_output(op, second, out);
 

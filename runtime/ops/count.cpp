@@ -26,8 +26,7 @@ public:
     Subject(const RawView& image, SampleType type, const RawView* mask) : type_(type), views_{image} {
         require_channels(op, image.channels);
         if (mask != nullptr) {
-            require_shape(op, "the mask", *mask, image.width, image.height, 1);
-            require_device(op, "the mask", *mask, image.device);
+            require_companion(op, "the mask", *mask, image, 1);
             views_.push_back(*mask);
         }
     }
