@@ -6,7 +6,10 @@
 # The lists choose among the rows of variants.cmake, and one that is left out allows all.
 
 foreach(op add fill finite_range luma transfer visibility_mask
-        map_colours map_colour_words look_change add_change measured_pixels colour_cells channel_differences)
+        map_colours map_colour_words look_change add_change measured_pixels colour_cells channel_differences
+        premultiply box_mean variable_blur local_moment to_unit multiply_add guided_slope
+        split_plane merge_planes convolve_plane gradient_products diffusion_tensors
+        cell_weights solver_pass solver_scalars smooth_columns)
     bromide_compact(${op} PARAMETERS block_threads=64)
 endforeach()
 bromide_compact(histogram PARAMETERS block_threads=64 shared_cells=4096)

@@ -49,10 +49,6 @@ VariantTable variant_table() {
     return {table, std::size(table)};
 }
 
-std::vector<Variant> all_variants() {
-    return {std::begin(table), std::end(table)};
-}
-
 const Variant* find_variant(const VariantKey& key, Backend backend) {
     static const Index& index = make_lasting<Index>(index_default_forms());
     VariantKey for_any = key;

@@ -69,9 +69,6 @@ struct VariantTable {
 /// Every form in the library, the profiles' included.
 VariantTable variant_table();
 
-/// A copy of that table.
-std::vector<Variant> all_variants();
-
 /// The default form for exactly these channels, else the one for any, else null.
 const Variant* find_variant(const VariantKey& key, Backend backend);
 

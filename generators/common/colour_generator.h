@@ -11,11 +11,9 @@ namespace bromide::halide {
 template <class Derived>
 class ColourGenerator : public VariantGenerator<Derived> {
 public:
-    Halide::GeneratorParam<int> block_threads{"block_threads", 128};
+    BlockThreads block_threads{128};
 
 protected:
-    int threads() const { return checked_choice("block_threads", block_threads, 32, most_block_threads, 32); }
-
     Halide::Expr is_grey() const {
         return this->fixed_channels.value() >= 3 ? Halide::Expr(0) > 0 : this->channels() < 3;
     }
@@ -38,8 +36,9 @@ protected:
 
     /// In as many channels as the input has, unless `output_channels` says otherwise.
     Halide::LoopLevel write(PixelOutput& output, const Halide::Func& pixel, int output_channels = 0) {
-        Halide::LoopLevel level = output.write(
-            pixel, output_channels > 0 ? output_channels : this->fixed_channels, this->channels(), threads());
+        Halide::LoopLevel level =
+            output.write(pixel, output_channels > 0 ? output_channels : this->fixed_channels,
+                         this->channels(), block_threads.checked());
         if (!this->on_gpu()) {
             for (const Halide::Func& samples : inputs_) {
                 PixelOutput::stage_samples(samples, level);

@@ -2,6 +2,8 @@
 
 #include <bromide/halide/block.h>
 
+#include "common/tuning.h"
+
 // A plane is one channel of floats in an image of its own, so it has no offset and crosses into a pipeline
 // as a plain buffer. runtime/ops/planes.h is the other side.
 
@@ -37,21 +39,24 @@ inline Halide::Func extended(PlaneInput& plane) {
 }
 
 /// For GPU stages that run once in a job, where a quick kernel compilation is worth more than unrolling.
-inline void schedule_sample_per_thread(const Consumer& consumer) {
+inline void schedule_sample_per_thread(const Consumer& consumer, const BlockThreads& threads) {
+    constexpr int columns = 64;
     const Halide::VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const Halide::VarOrRVar column = consumer.loop("column"), row = consumer.loop("row");
     const Halide::VarOrRVar block = consumer.loop("block");
     consumer.stage()
-        .tile(consumer.x, consumer.y, across, down, column, row, 64, 4, Halide::TailStrategy::GuardWithIf)
+        .tile(consumer.x, consumer.y, across, down, column, row, columns, threads.checked(columns) / columns,
+              Halide::TailStrategy::GuardWithIf)
         .fuse(across, down, block)
         .gpu_blocks(block)
         .gpu_threads(column, row)
         .never_partition_all();
 }
 
-inline void schedule_plane(const Halide::Func& stage, const Halide::Target& target) {
+inline void schedule_plane(const Halide::Func& stage, const Halide::Target& target,
+                           const BlockThreads& threads) {
     if (target.has_gpu_feature()) {
-        schedule_sample_per_thread(stage);
+        schedule_sample_per_thread(stage, threads);
     } else {
         const Halide::Var x = stage.args().at(0), y = stage.args().at(1);
         Halide::Func(stage)

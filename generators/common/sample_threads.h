@@ -2,12 +2,15 @@
 
 #include <bromide/halide/block.h>
 
+#include "common/tuning.h"
+
 namespace bromide::halide {
 
 /// For CUDA and OpenCL, where a sample gathers from several places or from wider samples: neighbouring
 /// threads take neighbouring samples, so that their loads coalesce. `consumer` stores `value`, which must be
 /// safe to compute outside the view. A thread works out all of its `rows` before its first store.
-inline void schedule_sample_threads(const Consumer& consumer, Halide::Func value, int rows) {
+inline void schedule_sample_threads(const Consumer& consumer, Halide::Func value, int rows,
+                                    const BlockThreads& threads) {
     using Halide::TailStrategy;
     const Halide::VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const Halide::VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
@@ -15,7 +18,7 @@ inline void schedule_sample_threads(const Consumer& consumer, Halide::Func value
 
     // One block index, because CUDA limits the second to 65535.
     consumer.stage()
-        .split(consumer.x, across, thread, 256, TailStrategy::GuardWithIf)
+        .split(consumer.x, across, thread, threads.checked(), TailStrategy::GuardWithIf)
         .split(consumer.y, down, row, rows, TailStrategy::GuardWithIf)
         .reorder({row, thread, across, down})
         .fuse(across, down, block)

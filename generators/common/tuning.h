@@ -44,6 +44,16 @@ inline void require_shared_bytes(const char* choices, int bytes) {
         << choices << " need " << bytes << " bytes of shared memory, and the most is " << most_shared_bytes;
 }
 
+/// A generator's parameter for the size of a GPU block.
+class BlockThreads : public Halide::GeneratorParam<int> {
+public:
+    explicit BlockThreads(int usual = 256) : GeneratorParam("block_threads", usual) {}
+
+    int checked(int step = 32, int most = most_block_threads) const {
+        return checked_choice("block_threads", value(), step, most, step);
+    }
+};
+
 /// A generator's parameters for schedule_pointwise_gpu.
 struct PointwiseParams {
     explicit PointwiseParams(const PointwiseTuning& defaults = {})

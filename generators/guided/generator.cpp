@@ -10,6 +10,9 @@ using namespace Halide;
 
 template <class Derived>
 class StepGenerator : public VariantGenerator<Derived> {
+public:
+    BlockThreads block_threads;
+
 protected:
     /// Where a guide has the sample for `x`. It has the image's channels, or one that serves them all.
     Expr in_guide(const Expr& one_for_all) const {
@@ -21,7 +24,7 @@ protected:
         result(x, y) = value;
         Consumer consumer = output.write(result);
         if (this->on_gpu()) {
-            schedule_sample_threads(consumer, result, 4);
+            schedule_sample_threads(consumer, result, 4, block_threads);
         } else {
             schedule_pointwise_host(consumer, this->get_target(), HostLoop::vectors);
         }

@@ -73,12 +73,12 @@ public:
     }
 
 private:
-    int rows_at_once() const { return threads() / tile_width.value(); }
+    int rows_at_once() const { return block_threads.value() / tile_width.value(); }
     int tile_height() const { return rows_at_once() * thread_rows; }
 
     void check_choices() const {
         checked_choice("tile_width", tile_width, 32, most_block_threads, 32);
-        checked_choice("block_threads", threads(), 32, most_block_threads, tile_width);
+        block_threads.checked(tile_width);
         checked_choice("thread_rows", thread_rows, 1, 8);
     }
 

@@ -13,6 +13,7 @@ public:
     Input<int> channel{"channel"};
     Input<float> gain{"gain"};
     PlaneOutput plane{"plane"};
+    BlockThreads block_threads;
 
     void configure() { input.declare(input_type, get_target()); }
 
@@ -22,7 +23,7 @@ public:
         scaled(x, y) = input.read_inside()(x * channels() + channel, y) * gain;
         const Func stage = plane.write(scaled);
         if (on_gpu()) {
-            schedule_sample_per_thread(stage);
+            schedule_sample_per_thread(stage, block_threads);
         } else {
             schedule_pointwise_host(stage, get_target(), HostLoop::unrolled);
         }
@@ -35,6 +36,7 @@ public:
     Input<Buffer<float, 2>[max_channels]> planes { "planes" };
     Input<float[max_channels]> gains{"gains"};
     ImageOutput output{"output"};
+    BlockThreads block_threads;
 
     void configure() { output.declare(output_type, get_target()); }
 
@@ -54,7 +56,7 @@ public:
             type.is_float() ? value : cast(type, cast<int>(clamp(value + 0.5F, 0, cast<float>(type.max()))));
 
         const Consumer consumer = output.write(merged);
-        on_gpu() ? schedule_sample_per_thread(consumer) : schedule_host(consumer);
+        on_gpu() ? schedule_sample_per_thread(consumer, block_threads) : schedule_host(consumer);
     }
 
 private:
@@ -76,6 +78,7 @@ public:
     Input<float> x_parity{"x_parity"};
     Input<float> y_parity{"y_parity"};
     PlaneOutput output{"output"};
+    BlockThreads block_threads;
 
     void generate() {
         const Func weight = inside(taps), samples = inside(input);
@@ -104,8 +107,8 @@ private:
     }
 
     void schedule_gpu(const Func& stage) {
-        schedule_sample_per_thread(down.in().compute_root());
-        schedule_sample_per_thread(stage);
+        schedule_sample_per_thread(down.in().compute_root(), block_threads);
+        schedule_sample_per_thread(stage, block_threads);
     }
 
     Var x{"x"}, y{"y"};

@@ -13,6 +13,7 @@ public:
     PlaneInput scale{"scale"};
     Input<float> factor{"factor"};
     PlaneOutput output{"output"};
+    BlockThreads block_threads;
 
     void generate() {
         const Expr height = input.height();
@@ -53,11 +54,11 @@ private:
     /// A thread takes a column. Blocks are small, so that a photo's few columns reach every compute unit.
     void schedule_gpu(const Func& stage) {
         const Var block("block"), thread("thread");
-        schedule_sample_per_thread(swept.compute_root());
+        schedule_sample_per_thread(swept.compute_root(), block_threads);
         for (int sweep : {0, 1}) {
             swept.update(sweep).gpu_tile(x, block, thread, 32, TailStrategy::GuardWithIf);
         }
-        schedule_sample_per_thread(stage);
+        schedule_sample_per_thread(stage, block_threads);
     }
 
     Var x{"x"}, y{"y"};

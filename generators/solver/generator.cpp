@@ -36,6 +36,7 @@ public:
     PlaneInput scale{"scale"};
     Input<float> factor{"factor"};
     PlaneOutput weights{"weights", 3};
+    BlockThreads block_threads;
 
     void generate() {
         const Var x("x"), y("y");
@@ -44,7 +45,7 @@ public:
         const Expr quarter = select(exists, extended(scale)(x, y) * (factor / 4), 0);
         Func turned("turned");
         turned(x, y) = {quarter * (a + c + 2 * b), quarter * (a - c), quarter * (a + c - 2 * b)};
-        schedule_plane(weights.write(turned), get_target());
+        schedule_plane(weights.write(turned), get_target(), block_threads);
     }
 };
 
@@ -57,6 +58,7 @@ public:
     PlaneInput v{"v"}, p{"p"}, q{"q"}, last_p{"last_p"};
     PlaneOutput vectors{"vectors", 3};
     PlaneOutput dots{"dots"};
+    BlockThreads block_threads;
 
     void generate() {
         const Expr old_p = near(p, x, y);
@@ -154,7 +156,8 @@ private:
     /// both stores and sums them. A thread takes a column of pixels, which share most of their loads.
     void sum_and_schedule_gpu(Func stage) {
         constexpr int width = solver::gpu_tile_width, height = solver::gpu_tile_height;
-        constexpr int threads = 256, groups = threads / width, rows = height / groups, folds = 16;
+        constexpr int most_threads = 256, folds = 16;
+        const int threads = block_threads.checked(width, most_threads), rows = height / (threads / width);
         const Var across("across"), down("down"), layer("layer"), thread("thread");
         const Var column("column"), group("group"), row("row"), dot("dot");
 
@@ -199,13 +202,19 @@ private:
             .split(thread, row, thread, threads, TailStrategy::ShiftInwards)
             .reorder(row, thread)
             .unroll(row);
-        product.compute_at(tile)
-            .bound_extent(x, width)
-            .bound_extent(y, height)
-            .split(y, group, row, rows)
-            .reorder(row, x, group)
-            .fuse(x, group, thread)
-            .unroll(row);
+        // A device that allows fewer threads may lack the shared memory too, so it works the product out
+        // twice.
+        if (threads == most_threads) {
+            product.compute_at(tile)
+                .bound_extent(x, width)
+                .bound_extent(y, height)
+                .split(y, group, row, rows)
+                .reorder(row, x, group)
+                .fuse(x, group, thread)
+                .unroll(row)
+                .gpu_threads(thread)
+                .never_partition_all();
+        }
         running.compute_at(partial, thread).update().unroll(taken);
         partial.compute_at(tile)
             .bound(thread, 0, threads)
@@ -216,7 +225,7 @@ private:
         for (Func by_tile : {partial, folded}) {
             by_tile.bound_extent(across, 1).bound_extent(down, 1);
         }
-        for (Func shared : {direction, product, partial, folded}) {
+        for (Func shared : {direction, partial, folded}) {
             shared.gpu_threads(thread).never_partition_all();
         }
     }
@@ -232,6 +241,7 @@ public:
     PlaneInput dots{"dots"};  ///< Seen as one row.
     PlaneInput last{"last"};
     PlaneOutput next{"next"};
+    BlockThreads block_threads{128};
 
     void generate() {
         constexpr int part_count = 4096, fold_count = 128;
@@ -256,10 +266,11 @@ public:
         folded.compute_at(stage, y);
         totals.compute_at(stage, y);
         if (on_gpu()) {
-            const Var block("block"), thread("thread");
-            parts.gpu_tile(x, block, thread, 128);
+            const Var block("block"), turn("turn"), thread("thread");
+            const int threads = block_threads.checked(64, fold_count);
+            parts.gpu_tile(x, block, thread, threads);
             stage.gpu_blocks(y).gpu_threads(x);
-            folded.gpu_threads(x);
+            folded.split(x, turn, thread, threads).reorder(turn, thread).gpu_threads(thread);
             totals.gpu_threads(x);
         } else {
             parts.vectorize(x, natural_vector_size<float>());

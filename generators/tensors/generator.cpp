@@ -11,13 +11,14 @@ public:
     PlaneInput g1{"g1"}, g2{"g2"};
     PlaneInput xx{"xx"}, xy{"xy"}, yy{"yy"};
     PlaneOutput output{"output", 3};
+    BlockThreads block_threads;
 
     void generate() {
         const Var x("x"), y("y");
         const Expr dx = inside(g1)(x, y), dy = inside(g2)(x, y);
         Func sums("sums");
         sums(x, y) = {inside(xx)(x, y) + dx * dx, inside(xy)(x, y) + dx * dy, inside(yy)(x, y) + dy * dy};
-        schedule_plane(output.write(sums), get_target());
+        schedule_plane(output.write(sums), get_target(), block_threads);
     }
 };
 
@@ -30,6 +31,7 @@ public:
     Input<float> across{"across"};
     Input<float> along{"along"};
     PlaneOutput output{"output", 3};
+    BlockThreads block_threads;
 
     void generate() {
         constexpr float tiny = 1e-30F;
@@ -48,7 +50,7 @@ public:
         const Expr middle = along + excess / 2, turn = excess / (2 * radius);
         Func tensors("tensors");
         tensors(x, y) = {middle + turn * skew, turn * cross, middle - turn * skew};
-        schedule_plane(output.write(tensors), get_target());
+        schedule_plane(output.write(tensors), get_target(), block_threads);
     }
 };
 

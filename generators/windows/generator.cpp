@@ -18,6 +18,7 @@ public:
     ImageInput input{"input"};
     GeneratorInput<bool> has_alpha{"has_alpha"};
     ImageOutput output{"output"};
+    BlockThreads block_threads;
 
     void configure() {
         input.declare(input_type, get_target());
@@ -38,7 +39,7 @@ public:
         weighted(x, y) = product.type().is_float() ? finite_or_zero(product) : product;
         const Consumer consumer = output.write(weighted);
         if (on_gpu()) {
-            schedule_sample_threads(consumer, weighted, 4);
+            schedule_sample_threads(consumer, weighted, 4, block_threads);
         } else {
             schedule_pointwise_host(consumer, get_target(), HostLoop::vectors);
             consumer.stage().specialize(!has_alpha);
@@ -54,6 +55,7 @@ public:
     GeneratorInput<int> first_row{"first_row"};
     GeneratorInput<int> radius{"radius"};
     ImageOutput output{"output"};
+    BlockThreads block_threads;
 
     void configure() {
         table.declare(input_type, get_target());
@@ -69,13 +71,16 @@ public:
 
         Func mean("mean");
         mean(x, y) = cast(output_type, rounded_quotient(sum, window.area, estimate));
-        schedule_sample_threads(output.write(mean), mean, 8);
+        schedule_sample_threads(output.write(mean), mean, 8, block_threads);
     }
 };
 
 /// The base of the ops that work out a window for each pixel and then use it for each channel.
 template <class Derived>
 class WindowGenerator : public VariantGenerator<Derived> {
+public:
+    BlockThreads block_threads;
+
 protected:
     /// Makes these Exprs of `pixel` and `y` one stage, which the host works out a vector of pixels at a time.
     void share_among_channels(const std::vector<Expr*>& parts) {
@@ -107,7 +112,7 @@ protected:
                 values(channel_of(x, channels, this->get_target()),
                        unsafe_promise_clamped(pixel_of(x, channels, this->get_target()), 0, width - 1), y);
             const Consumer consumer = output.write(result);
-            schedule_sample_threads(consumer, result, 1);
+            schedule_sample_threads(consumer, result, 1, block_threads);
             specialize(consumer.stage());
             return;
         }

@@ -103,6 +103,21 @@ TEST_CASE("every variant agrees with plain loops", "[variants]") {
     }
 }
 
+TEST_CASE("every OpenCL variant has a compact form") {
+    const auto& profiles = detail::compiled_profiles();
+    const auto compact = std::find_if(profiles.begin(), profiles.end(),
+                                      [](const auto& profile) { return profile.name == "compact"; });
+    REQUIRE(compact != profiles.end());
+    for (const detail::Variant& form : detail::variant_table()) {
+        if (form.backend == Backend::opencl && form.parameters.empty()) {
+            CAPTURE(form.name);
+            CHECK(std::any_of(compact->forms.begin(), compact->forms.end(), [&](std::string_view name) {
+                return name.substr(0, form.name.size()) == form.name;
+            }));
+        }
+    }
+}
+
 TEST_CASE("every profile's forms agree with plain loops", "[variants][profiles]") {
     for (const detail::Profile& profile : detail::compiled_profiles()) {
         for (const detail::Variant& form : forms_to_check(profile)) {
