@@ -3,6 +3,7 @@
 #include <bromide/photo.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "exif.h"
@@ -13,6 +14,15 @@ namespace bromide::io {
 
 inline bool swaps_axes(Orientation orientation) {
     return orientation >= Orientation::transpose;
+}
+
+/// A count of channels that is `Fixed` moves a pixel in line and not by a call, in half the time.
+template <int Fixed, class T>
+void gather_pixels(const T* from, std::ptrdiff_t step, int pixels, int any_channels, T* to) {
+    const int channels = Fixed > 0 ? Fixed : any_channels;
+    for (int x = 0; x < pixels; ++x) {
+        std::memcpy(to + x * channels, from + x * step, channels * sizeof(T));
+    }
 }
 
 /// An upright copy of host pixels.
@@ -34,6 +44,10 @@ Image<T> turned_upright(View<const T> stored, Orientation orientation, int threa
         std::swap(x_step, y_step);
     }
 
+    const auto gather = channels == 3   ? gather_pixels<3, T>
+                        : channels == 1 ? gather_pixels<1, T>
+                                        : gather_pixels<0, T>;
+
     // Square tiles keep the columns being read in the cache.
     constexpr int tile = 64;
     Image<T> upright(width, height, channels, Device(), uninitialized);
@@ -41,10 +55,8 @@ Image<T> turned_upright(View<const T> stored, Orientation orientation, int threa
         const int top = tile_row * tile;
         for (int left = 0; left < width; left += tile) {
             for (int y = top; y < std::min(top + tile, height); ++y) {
-                T* to = &upright(left, y);
-                for (int x = left; x < std::min(left + tile, width); ++x) {
-                    to = std::copy_n(top_left + y * y_step + x * x_step, channels, to);
-                }
+                gather(top_left + y * y_step + left * x_step, x_step, std::min(tile, width - left), channels,
+                       &upright(left, y));
             }
         }
     });
