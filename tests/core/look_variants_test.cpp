@@ -215,10 +215,11 @@ const VariantCheck colour_cells_check(
 }  // namespace
 
 TEST_CASE("dither and keep_detail agree with the host") {
-    const Image<uint8_t> image = reference::scenery<uint8_t>(301, 97, 3, 1);
+    Image<uint8_t> image = reference::scenery<uint8_t>(301, 97, 3, 1);
+    fill(image.region({40, 20, 90, 30}), 0);
     const Look look{curves, {}};
-    for (const bool keep_detail : {false, true}) {
-        const ApplyOptions options{{}, {}, 7, keep_detail};
+    for (const ApplyOptions& options :
+         {ApplyOptions{{}, {}, 7, false}, {{}, {}, 7, true}, {{}, 0, 7, true}}) {
         CHECK(largest_difference(apply_look(image.to(device()), look, options).to(Device()),
                                  apply_look(image, look, options)) <= 1);
     }
