@@ -42,6 +42,8 @@ int attribute_of(int device, int attribute) {
     return value;
 }
 
+// NOLINTBEGIN(bugprone-exception-escape): api() can throw only before any of these objects exists.
+
 /// Makes a context current, and then puts the caller's back.
 class CurrentContext {
 public:
@@ -229,6 +231,8 @@ private:
     Programs& programs_;
     void* stream_;
 };
+
+// NOLINTEND(bugprone-exception-escape)
 
 DeviceInfo describe(int index) {
     const int device = device_at(index);

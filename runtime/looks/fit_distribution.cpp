@@ -158,9 +158,10 @@ private:
         for (int bin = 0; bin <= bins; ++bin) {
             const double share = here[bin] + 1e-12;
             double sum = 0, left_here = share;
-            for (; left_here > left_there && other < bins - 1; left_there = there[++other]) {
+            while (left_here > left_there && other < bins - 1) {
                 sum += left_there * other;
                 left_here -= left_there;
+                left_there = there[++other];
             }
             left_there -= left_here;
             targets[bin] = reference.least_[axis] +

@@ -122,7 +122,8 @@ FormOverride::FormOverride(Chooser chooser)
 
 FormOverride::FormOverride(const Variant& form)
     : FormOverride([&form](const Variant& usual) -> const Variant& {
-          return same_variant(usual, form) ? form : usual;
+          return same_variant(usual, form) ? form
+                                           : usual;  // NOLINT(bugprone-return-const-ref-from-parameter)
       }) {}
 
 FormOverride::~FormOverride() {

@@ -14,7 +14,7 @@ void bromide::test::skip(const std::string& why) {
     skipped = true;
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     if (Catch::Session().run(argc, argv) != 0) {
         return 1;
     }

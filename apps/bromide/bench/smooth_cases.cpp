@@ -18,7 +18,8 @@ struct Solve {
           k(placed.view().raw(), sigma * sigma / 2, {tensors.to(device)}) {}
 
     void restart() {
-        solver.emplace(k, detail::split_plane(placed.view().raw(), SampleType::float32, 0));
+        solver = std::make_unique<detail::Solver>(
+            k, detail::split_plane(placed.view().raw(), SampleType::float32, 0));
         // The check then covers an iteration in which every term of the recurrence counts.
         solver->iterate();
         solver->iterate();
@@ -31,7 +32,7 @@ struct Solve {
 
     Image<float> image, tensors, placed;
     detail::Diffusion k;
-    std::optional<detail::Solver> solver;
+    std::unique_ptr<detail::Solver> solver;
 };
 
 Job iteration_job(const Size& size, const Device& device) {

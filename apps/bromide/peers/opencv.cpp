@@ -37,8 +37,7 @@ Peer histogram(const PeerTask& task) {
             },
             [=] {
                 for (int c = 0; c < image.channels(); ++c) {
-                    auto* row = static_cast<uint64_t*>(out.pixels) + c * out.stride_bytes / sizeof(uint64_t);
-                    std::copy_n((*counts)[c].ptr<float>(), out.width, row);
+                    std::copy_n((*counts)[c].ptr<float>(), out.width, out.row<uint64_t>(c));
                 }
             }};
 }

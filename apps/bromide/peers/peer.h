@@ -21,6 +21,11 @@ struct PeerImage {
     int channels = 0;
     std::size_t stride_bytes = 0;
     SampleType type = SampleType::uint8;
+
+    template <class T>
+    T* row(int y) const {
+        return reinterpret_cast<T*>(static_cast<std::byte*>(pixels) + y * stride_bytes);
+    }
 };
 
 /// A job that Bromide does. A peer must leave the same result in `output`.

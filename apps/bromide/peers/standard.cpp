@@ -11,9 +11,7 @@ template <class T>
 Peer scan_rows(const PeerImage& in, const PeerImage& out) {
     return {"std::inclusive_scan", [=] {
                 for (int y = 0; y < in.height; ++y) {
-                    const T* row = static_cast<const T*>(in.pixels) + y * in.stride_bytes / sizeof(T);
-                    std::inclusive_scan(row, row + in.width,
-                                        static_cast<T*>(out.pixels) + y * out.stride_bytes / sizeof(T));
+                    std::inclusive_scan(in.row<T>(y), in.row<T>(y) + in.width, out.row<T>(y));
                 }
             }};
 }

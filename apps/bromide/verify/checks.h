@@ -47,7 +47,7 @@ private:
 
 /// `op` takes a View of noise on any device, and `plain` takes the same noise as a host Image.
 template <class T, class Op, class Plain>
-Check make_check(const std::string& name, double allowed, Op op, Plain plain) {
+Check make_check(const std::string& name, double allowed, const Op& op, const Plain& plain) {
     return {name + " " + to_string(detail::sample_type<T>()), allowed,
             [=](const Device& device, int channels) {
                 const Sample<T> there(channels, device), here(channels, Device());
