@@ -48,6 +48,7 @@ foreach(op convolve_plane gradient_products diffusion_tensors cell_weights solve
 endforeach()
 
 bromide_variants(box_blur TYPES uint8 CHANNELS 1 3 any MODES narrow BACKENDS host)
+bromide_variants(box_blur TYPES uint16 MODES narrow BACKENDS host)
 bromide_variants(box_blur TYPES uint8 uint16 float32 MODES wide BACKENDS host)
 bromide_variants(box_blur TYPES uint8 CHANNELS 4 MODES alpha BACKENDS host)
 bromide_variants(box_mean TYPES uint32:uint8 BACKENDS cuda opencl)

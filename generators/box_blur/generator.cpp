@@ -131,7 +131,8 @@ private:
         const Type type = input_type;
         if (narrow_) {
             // Saturation is never needed, but packs vectors in fewer instructions than truncation.
-            return saturating_cast(type, saturating_cast<int16_t>(rounded_quotient(cast<int>(sum), area)));
+            const Expr quotient = rounded_quotient(cast<int>(sum), area);
+            return saturating_cast(type, saturating_cast(Int(2 * type.bits()), quotient));
         }
         // The quarter keeps every quotient clear of the integers, so the division's rounding cannot matter.
         return type.is_float() ? cast(type, sum / area)

@@ -70,7 +70,7 @@ void blur_from_tables(const RawView& image, SampleType type, const Radii& radii,
 bool has_narrow_sums(const RawView& image, SampleType type, int radius) {
     const int64_t side = 2 * int64_t{radius} + 1;
     const int64_t area = std::min<int64_t>(side, image.width) * std::min<int64_t>(side, image.height);
-    return type == SampleType::uint8 && area <= INT32_MAX / 256;
+    return type != SampleType::float32 && area <= INT32_MAX >> 8 * image.element_size;
 }
 
 void blur_on_host(const RawView& image, SampleType type, int radius, const RawView& out, Alpha alpha) {
@@ -115,7 +115,7 @@ void box_blur(const RawView& image, SampleType type, int radius, const RawView& 
     const bool is_rgba8 = type == SampleType::uint8 && image.channels == 4;
     if (image.device.backend() == Backend::host && (alpha == Alpha::none || is_rgba8)) {
         blur_on_host(image, type, radius, out, alpha);
-    } else if (alpha == Alpha::none && has_narrow_sums(image, type, radius)) {
+    } else if (alpha == Alpha::none && type == SampleType::uint8 && has_narrow_sums(image, type, radius)) {
         blur_from_narrow_tables(image, radius, out);
     } else {
         const Image<float> flat_map(1, 1, 1, image.device);

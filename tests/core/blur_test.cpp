@@ -229,3 +229,14 @@ TEST_CASE("filters refuse bad arguments by name", "[blur]") {
                     [&] { variable_blur(image, on_host(map)); });
     }
 }
+
+TEST_CASE("16-bit windows on both sides of 31 bits are exact", "[blur]") {
+    // 181 x 181 nearly white samples only just fit.
+    Image<uint16_t> image = reference::noise<uint16_t>(200, 190, 1, 1);
+    std::for_each(image.data(), image.data() + image.width() * image.height(),
+                  [](uint16_t& sample) { sample |= 0xfffe; });
+    for (const int radius : {90, 91}) {
+        CHECK(largest_difference(box_blur(image.to(device()), radius).to(Device()),
+                                 reference::box_blur(image, radius, Alpha::none)) == 0);
+    }
+}

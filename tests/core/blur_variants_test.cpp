@@ -61,7 +61,8 @@ Alpha alpha_if_possible(const Trial& trial) {
 
 /// Called directly, because only huge images reach the wide uint8 variant, and only large ones get bands.
 const VariantCheck box_blur_check("box_blur", [](const detail::VariantKey& key, const Trial& any_trial) {
-    const Trial trial = shrunk(any_trial, 100'000);
+    const bool fills_31_bits = key.mode == "narrow" && key.input == SampleType::uint16;
+    const Trial trial = shrunk(any_trial, fills_31_bits ? 32'767 : 100'000);
     const int band_rows = reference::Random(trial.seed + 1).between(1, trial.height);
     CAPTURE(band_rows);
     const auto call = [&](const auto& image, int radius, const auto& out) {
