@@ -52,8 +52,9 @@ struct Squares {
 };
 
 Block one_channel_transpose(const Func& input) {
-    // Whole cache lines of the input, and runs of the result that are long enough for the prefetcher.
-    constexpr int tile_rows = 64, tile_pixels = 256;
+    // The squares follow the input's rows. Across them, rows that start inside a cache line take twice as
+    // long.
+    constexpr int tile_rows = 512, tile_pixels = 128;
     Squares squares(input);
     return {transposed(squares.turned, 1),
             {squares.loaded, squares.turned},
@@ -61,16 +62,19 @@ Block one_channel_transpose(const Func& input) {
                 const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
                 const VarOrRVar square_x = consumer.loop("square_x"), square_y = consumer.loop("square_y");
                 const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+                const VarOrRVar task = consumer.loop("task");
                 const int side = squares.side;
                 consumer.stage()
                     .tile(consumer.x, consumer.y, square_x, square_y, lane, row, side, side,
                           TailStrategy::ShiftInwards)
                     .tile(square_x, square_y, across, down, square_x, square_y, tile_pixels / side,
                           tile_rows / side, TailStrategy::GuardWithIf)
+                    .reorder({square_y, square_x})
+                    .fuse(across, down, task)
+                    .parallel(task)
                     .vectorize(lane)
-                    .unroll(row)
-                    .parallel(down);
-                squares.schedule(consumer.at(square_x));
+                    .unroll(row);
+                squares.schedule(consumer.at(square_y));
             }};
 }
 
