@@ -31,7 +31,7 @@ public:
         const bool skewed = on_gpu() && input_type.value().bytes() >= 4;
         const Block block =
             transpose(input.read(), fixed_channels, get_target(),
-                      {skewed ? Expr(skew) : output.lead(), {block_threads, tile_width, tile_rows}});
+                      {skewed ? Expr(skew) : output.lead(), {block_threads, tile_width, tile_rows}, true});
         block.schedule(skewed ? output.write_skewed(block.result(), skew) : output.write(block.result()));
     }
 };

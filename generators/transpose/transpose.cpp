@@ -213,7 +213,7 @@ Block transpose(const Func& input, int channels, const Target& target, const Tra
     if (channels == 1) {
         return one_channel_transpose(input);
     }
-    if (input.type().bytes() == 1) {
+    if (options.bytes_in_registers && input.type().bytes() == 1) {
         return interleaving_transpose(input, channels);
     }
     return {transposed(input, channels), {}, [=](const Consumer& consumer, const std::vector<Func>&) {

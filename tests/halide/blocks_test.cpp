@@ -126,8 +126,9 @@ TEST_CASE("transpose block") {
     const Use use = each_use();
     const int channels = GENERATE(1, 3);
     Image<uint8_t> image = reference::noise<uint8_t>(203, 131, channels, 3);
-    check_block(blocks::transpose(func_of(image, target().has_gpu_feature()), channels, target()),
-                reference::transpose(image), use);
+    check_block(
+        blocks::transpose(func_of(image, target().has_gpu_feature()), channels, target(), {0, {}, true}),
+        reference::transpose(image), use);
 }
 
 TEST_CASE("histogram block") {

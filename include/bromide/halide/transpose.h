@@ -17,10 +17,14 @@ struct TransposeOptions {
     Halide::Expr lead = 0;
 
     TransposeTuning gpu = {};
+
+    /// On the host, turns 8-bit pixels of several channels in registers too. That is faster, and has the
+    /// limits of one channel.
+    bool bytes_in_registers = false;
 };
 
 /// Swaps the pixels' x and y. A GPU reads whole tiles, so there the input needs a boundary condition.
-/// On the host, an image of one channel or of 8-bit samples must be at least 16 pixels each way.
+/// On the host, a one-channel image must be at least 16 pixels each way, and its consumer a pure stage.
 Block transpose(const Halide::Func& input, int channels, const Halide::Target& target,
                 const TransposeOptions& options = {});
 
