@@ -147,7 +147,8 @@ private:
             }
             print(begin, end, [&](const Photo&, std::size_t i) {
                 const int at = static_cast<int>(i - dropped);
-                return grade(options_.references.empty()
+                return grade(colours[at].count() == 0 ? Look()
+                             : options_.references.empty()
                                  ? deflicker(colours, at, options_.neighbours, options_.fitting)
                                  : smooth_look(looks, at, options_.neighbours));
             });

@@ -354,6 +354,14 @@ class Batches(Case):
         self.assertLess(np.diff(after - drift).std(), np.diff(gains - drift).std() / 10)
         self.assert_near(after, drift, 0.03)
 
+    def test_smooth_leaves_a_wholly_transparent_frame_alone(self):
+        for number, alpha in enumerate((255, 0, 255)):
+            write(f"frames/{number}.png", np.dstack([scene(1), np.full((90, 160), alpha, np.uint8)]))
+        write("dark.png", scene(2) // 2)
+        self.transfer("frames -r dark.png -o done --sequence smooth", 0, "nothing to match")
+        self.assert_near(read("done/1.png"), read("frames/1.png"))
+        self.assertLess(read("done/0.png").mean(), read("frames/0.png").mean())
+
     def test_a_terminal_gets_a_bar_with_the_time_left(self):
         # The second photo comes through a pipe, which holds the run until it is long enough for a bar.
         os.mkfifo("slow.png")
