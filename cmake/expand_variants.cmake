@@ -84,10 +84,8 @@ function(bromide_form key parameters collection)
     list(JOIN targets , targets)
 
     get_property(generator GLOBAL PROPERTY bromide_generator_of_${op})
-    # Of two values for one parameter, a generator takes the later.
-    get_property(defaults GLOBAL PROPERTY bromide_parameters_of_${key})
     bromide_generate(${name} ${generator} "${objects}" -g ${op} -f ${name} target=${targets}
-        input_type=${input} output_type=${output} fixed_channels=${channels} mode=${mode} ${defaults} ${parameters})
+        input_type=${input} output_type=${output} fixed_channels=${channels} mode=${mode} ${parameters})
     set_property(GLOBAL APPEND PROPERTY ${collection} ${objects})
 endfunction()
 
@@ -103,7 +101,7 @@ function(bromide_library_form key parameters names)
 endfunction()
 
 function(bromide_variants op)
-    cmake_parse_arguments(PARSE_ARGV 1 row "" "" "TYPES;CHANNELS;MODES;BACKENDS;PARAMETERS")
+    cmake_parse_arguments(PARSE_ARGV 1 row "" "" "TYPES;CHANNELS;MODES;BACKENDS")
     if(NOT row_CHANNELS)
         set(row_CHANNELS any)
     endif()
@@ -122,7 +120,6 @@ function(bromide_variants op)
                 foreach(backend IN LISTS row_BACKENDS)
                     set(key ${op}/${input}/${output}/${channels}/${mode}/${backend})
                     set_property(GLOBAL APPEND PROPERTY bromide_keys ${key})
-                    set_property(GLOBAL PROPERTY bromide_parameters_of_${key} ${row_PARAMETERS})
                     bromide_library_form(${key} "" unused)
                 endforeach()
             endforeach()

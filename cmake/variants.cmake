@@ -4,8 +4,7 @@
 #       TYPES <input>[:<output>]...
 #       [CHANNELS <count or any>...]   default: any, a run-time value
 #       [MODES <word>...]              forms of the op that its generator knows by name
-#       [BACKENDS <backend>...]        default: host cuda opencl
-#       [PARAMETERS <name=value>...])  tile sizes and the like, which its generator declares
+#       [BACKENDS <backend>...])       default: host cuda opencl
 #
 # At run time, a variant for the exact channel count wins over one for any.
 
