@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from photos import HEIGHT, WIDTH, make_pair, pixel_worker
 from PIL import Image, JpegImagePlugin
-from processes import MIB, Tool, parse_arguments, print_table, race, run_once
+from processes import MIB, Tool, parse_arguments, print_table, race, run_once, tool_of
 
 HERE = Path(__file__).resolve().parent
 OUTPUT_QUALITY = 95
@@ -38,10 +38,7 @@ def tools_for(transfer: Path, device: str, source: Path, reference: Path) -> lis
     command = [transfer, source, "-r", reference, "-o", ours, "--quality", OUTPUT_QUALITY, "--device", device]
     peer = [sys.executable, HERE / "skimage_transfer.py", source, reference, theirs, OUTPUT_QUALITY]
     peer_name = f"scikit-image {version('scikit-image')} + Pillow {version('pillow')}"
-    return [
-        Tool(f"transfer --device {device}", [str(word) for word in command], ours),
-        Tool(peer_name, [str(word) for word in peer], theirs),
-    ]
+    return [tool_of(f"transfer --device {device}", ours, *command), tool_of(peer_name, theirs, *peer)]
 
 
 def main() -> None:
@@ -53,8 +50,8 @@ def main() -> None:
         input_mib = [path.stat().st_size / MIB for path in (source, reference)]
 
         tools = tools_for(arguments.transfer, arguments.device, source, reference)
-        for tool in tools:
-            run_once(tool)
+        for each in tools:
+            run_once(each)
         difference = worker.submit(check_agreement, source, tools[0].output, tools[1].output).result()
         results = race(tools, arguments.runs)
 

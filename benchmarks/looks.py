@@ -15,14 +15,10 @@ from pathlib import Path
 import numpy as np
 from photos import HEIGHT, WIDTH, make_pair, pixel_worker
 from PIL import Image
-from processes import Tool, parse_arguments, print_table, race, run_once
+from processes import parse_arguments, print_table, race, run_once, tool_of
 
 CORES = len(os.sched_getaffinity(0))
 QUALITY = 95
-
-
-def tool(name: str, output: Path, *words: object) -> Tool:
-    return Tool(name, [str(word) for word in words], output)
 
 
 def sliced_distance(first: Path, second: Path) -> float:
@@ -45,12 +41,14 @@ def time_methods(
     for method in ("histogram", "linear", "distribution"):
         out = source.with_name(f"{method}.jpg")
         tools.append(
-            tool(f"transfer {method}", out, *transfer, source, "-r", reference, "--method", method, "-o", out)
+            tool_of(
+                f"transfer {method}", out, *transfer, source, "-r", reference, "--method", method, "-o", out
+            )
         )
     if find_spec("color_matcher"):
         out, script = source.with_name("matcher.jpg"), Path(__file__).with_name("color_matcher_transfer.py")
         tools.append(
-            tool("color-matcher hm-mkl-hm", out, sys.executable, script, source, reference, out, QUALITY)
+            tool_of("color-matcher hm-mkl-hm", out, sys.executable, script, source, reference, out, QUALITY)
         )
     if shutil.which("gmic"):
         # Its transfer_pca takes over a minute.
@@ -68,7 +66,7 @@ def time_methods(
             "output[0]",
             f"{out},{QUALITY}",
         ]
-        tools.append(tool(f"G'MIC {command}", out, "gmic", *steps))
+        tools.append(tool_of(f"G'MIC {command}", out, "gmic", *steps))
 
     results = race(tools, runs)
     print_table(results)
@@ -84,7 +82,7 @@ def time_batch(transfer: list[object], source: Path, reference: Path) -> None:
         photos.mkdir()
         for number in range(count):
             os.link(source, photos / f"{number}.jpg")
-        run = run_once(tool("batch", done / "0.jpg", *transfer, photos, "-r", reference, "-o", done))
+        run = run_once(tool_of("batch", done / "0.jpg", *transfer, photos, "-r", reference, "-o", done))
         if len(list(done.iterdir())) != count:
             raise RuntimeError("the batch left out photos")
         shutil.rmtree(done)
@@ -100,7 +98,7 @@ def ffmpeg_filter_ms(picture: Path, layout: str, lut: Path, runs: int) -> float:
     looped = f"format={layout},loop={frames - 1}:1"
     command = ["ffmpeg", "-v", "error", "-nostdin", "-i", picture, "-vf"]
     tools = [
-        tool("ffmpeg", lut.with_name("none"), *command, chain, "-f", "null", "-")
+        tool_of("ffmpeg", lut.with_name("none"), *command, chain, "-f", "null", "-")
         for chain in (f"{looped},lut3d={lut}", looped)
     ]
     times = [min(run_once(each).milliseconds for _ in range(runs)) for each in tools]
@@ -120,12 +118,14 @@ def time_lut(
     )
     ffmpeg = ["ffmpeg", "-v", "error", "-nostdin"]
     run_once(
-        tool("fit", lut, *transfer, source, "-r", reference, "--method", "distribution", "--save-lut", lut)
+        tool_of("fit", lut, *transfer, source, "-r", reference, "--method", "distribution", "--save-lut", lut)
     )
-    run_once(tool("decode", plain, *transfer, source, "--lut", lut, "--strength", 0, "-o", plain))
-    run_once(tool("ours", ours, *transfer, plain, "--lut", lut, "-o", ours))
+    run_once(tool_of("decode", plain, *transfer, source, "--lut", lut, "--strength", 0, "-o", plain))
+    run_once(tool_of("ours", ours, *transfer, plain, "--lut", lut, "-o", ours))
     run_once(
-        tool("theirs", theirs, *ffmpeg, "-i", plain, "-vf", f"lut3d={lut}", "-compression_level", 0, theirs)
+        tool_of(
+            "theirs", theirs, *ffmpeg, "-i", plain, "-vf", f"lut3d={lut}", "-compression_level", 0, theirs
+        )
     )
     difference = worker.submit(largest_difference, ours, theirs).result()
     if difference > 2:
@@ -136,8 +136,8 @@ def time_lut(
     print_table(
         race(
             [
-                tool("transfer --lut", ours, *transfer, source, "--lut", lut, "-o", ours),
-                tool(
+                tool_of("transfer --lut", ours, *transfer, source, "--lut", lut, "-o", ours),
+                tool_of(
                     "ffmpeg lut3d",
                     theirs,
                     *ffmpeg,

@@ -17,6 +17,10 @@ class Tool:
     output: Path
 
 
+def tool_of(name: str, output: Path, *words: object) -> Tool:
+    return Tool(name, [str(word) for word in words], output)
+
+
 @dataclass(frozen=True)
 class Run:
     milliseconds: float

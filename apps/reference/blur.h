@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "reference/white.h"
+
 // The filters over windows as plain loops over host images, to check the pipelines against. Those that return
 // doubles give the result before any rounding, in the image's own levels.
 
@@ -126,9 +128,6 @@ Image<double> variable_blur(const Image<T>& image, const Image<float>& radii, Al
     return blur_by_radius(
         image, [&](int x, int y) { return radii(x, y) > 0 ? radii(x, y) : 0; }, alpha);
 }
-
-template <class T>
-constexpr double white = full_scale(detail::sample_type<T>());
 
 template <class T, class D>
 Image<double> depth_of_field(const Image<T>& image, const Image<D>& depth, float focus, float max_radius,

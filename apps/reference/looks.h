@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "reference/noise.h"
+#include "reference/white.h"
 
 // Plain loops for looks, in double, and inputs for them.
 
@@ -83,7 +84,6 @@ Triple colour_at(const Image<T>& image, int x, int y) {
 /// Without dither or `keep_detail`, and without moving a result off the nodata value.
 template <class T>
 Image<T> apply_look(const Image<T>& image, const Look& look, const ApplyOptions& options = {}) {
-    constexpr double white = full_scale(detail::sample_type<T>());
     const bool grey = image.channels() < 3;
     Image<T> out = image.to(Device());
     for (int y = 0; y < image.height(); ++y) {
@@ -93,12 +93,12 @@ Image<T> apply_look(const Image<T>& image, const Look& look, const ApplyOptions&
                 continue;
             }
             const Triple result =
-                through_look(look, {source[0] / white, source[1] / white, source[2] / white},
+                through_look(look, {source[0] / white<T>, source[1] / white<T>, source[2] / white<T>},
                              grey || std::is_integral_v<T>);
             const double share = look.strength * (options.mask ? (*options.mask)(x, y) / 255.0 : 1);
             for (int c = 0; c < (grey ? 1 : 3); ++c) {
                 const double value =
-                    source[c] + share * ((grey ? luma(result) : result[c]) * white - source[c]);
+                    source[c] + share * ((grey ? luma(result) : result[c]) * white<T> - source[c]);
                 out(x, y, c) = static_cast<T>(std::is_integral_v<T> ? value + 0.5 : value);
             }
         }
@@ -124,7 +124,6 @@ inline ColourGrid twisted_grid(int size, uint64_t seed) {
 /// under a sensor's noise of 4 levels in 255 either way.
 template <class T>
 Image<T> scenery(int width, int height, int channels, uint64_t seed) {
-    constexpr double white = full_scale(detail::sample_type<T>());
     Random random(seed);
     std::vector<double> across(static_cast<std::size_t>(width) * channels);
     for (int i = 0; i < width * channels; ++i) {
@@ -138,7 +137,7 @@ Image<T> scenery(int width, int height, int channels, uint64_t seed) {
         T* row = image.row(y);
         for (int i = 0; i < width * channels; ++i) {
             const double grain = (random.sample<double>() - 0.5) * 8 / 255;
-            row[i] = static_cast<T>(white * (0.5 + across[i] + 0.13 * down[i % channels] + grain));
+            row[i] = static_cast<T>(white<T> * (0.5 + across[i] + 0.13 * down[i % channels] + grain));
         }
     }
     return image;

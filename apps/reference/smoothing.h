@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/noise.h"
+#include "reference/white.h"
 
 // Structure-oriented smoothing as plain float64 loops over host images, to check the pipelines against.
 // Results are not rounded, and fields are on the host too.
@@ -172,7 +173,7 @@ Image<double> structure_tensors(const Image<T>& image, const StructureOptions& o
     const Image<double> g1 = correlate(correlate(u, Axis::x, slope), Axis::y, blur);
     const Image<double> g2 = correlate(correlate(u, Axis::x, blur), Axis::y, slope);
     const int colours = u.channels() - (options.has_alpha ? 1 : 0);
-    const double white = full_scale(detail::sample_type<T>()), weight = 1 / (white * white * colours);
+    const double weight = 1 / (white<T> * white<T> * colours);
 
     Image<double> products(u.width(), u.height(), 3);
     for (int y = 0; y < u.height(); ++y) {

@@ -14,16 +14,6 @@ namespace {
 using Levels = std::vector<uint8_t>;
 using Floats = std::vector<float>;
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-constexpr float infinity = std::numeric_limits<float>::infinity();
-
-template <class T>
-Image<T> filled(int width, int height, T value) {
-    Image<T> image(width, height, 1, device(), uninitialized);
-    fill(image, value);
-    return image;
-}
-
 template <class T>
 Image<T> on_host(const Image<T>& image) {
     return image.to(Device());

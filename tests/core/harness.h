@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <functional>
+#include <limits>
 #include <ostream>
 #include <vector>
 
@@ -18,6 +19,17 @@ namespace bromide::test {
 
 /// The device that BROMIDE_TEST_DEVICE names, by default the host. Without it the program ends as skipped.
 const Device& device();
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+
+/// One channel, on that device.
+template <class T>
+Image<T> filled(int width, int height, T value) {
+    Image<T> image(width, height, 1, device(), uninitialized);
+    fill(image, value);
+    return image;
+}
 
 /// Unused pixels on each side of a region.
 struct Margins {

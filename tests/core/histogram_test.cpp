@@ -10,9 +10,6 @@ using reference::largest_difference;
 
 namespace {
 
-constexpr float infinity = std::numeric_limits<float>::infinity();
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-
 /// Floats are multiples of 2^-10 around [-1, 1], so that their bins are exact, with some that are not finite.
 template <class T>
 Image<T> subject(const Trial& trial) {

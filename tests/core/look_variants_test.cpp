@@ -9,11 +9,9 @@
 using namespace bromide;
 using namespace bromide::test;
 using reference::largest_difference;
+using reference::white;
 
 namespace {
-
-template <class T>
-constexpr double white = full_scale(detail::sample_type<T>());
 
 /// Noise in which every fifth pixel is all `value`, alpha included.
 template <class T>
@@ -226,7 +224,6 @@ TEST_CASE("dither and keep_detail agree with the host") {
 }
 
 TEST_CASE("a float that is not finite passes through a grid") {
-    const float infinity = std::numeric_limits<float>::infinity();
     const Image<float> image =
         image_of<float>({std::nanf(""), infinity, 0.5F, -1e38F, 1e38F, 0}, device(), 1, 3);
     for (const float strength : {1.0F, 0.5F}) {

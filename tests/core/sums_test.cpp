@@ -82,13 +82,6 @@ const VariantCheck table_check("summed_area_table", [](const detail::VariantKey&
     });
 });
 
-template <class T>
-Image<T> filled(int width, int height, T value) {
-    Image<T> image(width, height, 1, device(), uninitialized);
-    fill(image, value);
-    return image;
-}
-
 using Ints = std::vector<int32_t>;
 
 }  // namespace

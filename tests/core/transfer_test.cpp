@@ -55,7 +55,6 @@ using Words = std::vector<uint16_t>;
 }  // namespace
 
 TEST_CASE("a curve is interpolated and clamped") {
-    constexpr float infinity = std::numeric_limits<float>::infinity();
     const TransferFunction curve{{0, 0.25F, 0.75F, 0.75F, 1}, 0, 8, 10, 30};
     CHECK(samples_of(transfer(image_of<float>({-1, 0, 1, 3, 5, 7, 8, 11, infinity, -infinity}, device()),
                               curve)) == std::vector<float>{10, 10, 12.5, 20, 25, 27.5, 30, 30, 30, 10});

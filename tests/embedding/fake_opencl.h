@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// The state of a stand-in for libOpenCL.so.1. Of its devices only the last, "good", is usable. It holds no
+/// The state of a stand-in for libOpenCL.so.1. Of its devices only the last two are usable. It holds no
 /// pixels and runs nothing. Only one thread may use it.
 struct FakeOpencl {
     static constexpr std::size_t memory_bytes = std::size_t{400} << 20;
