@@ -83,8 +83,11 @@ void schedule_host(BandHistogram h, const Consumer& consumer, const Target& targ
 
 Block host_histogram(const HistogramProblem& problem, const Target& target) {
     const BandHistogram h(problem, target);
-    return {h.result,
-            {h.tables, h.partial, h.total},
+    std::vector<Func> stages{h.tables, h.partial, h.total};
+    if (h.cells.defined()) {
+        stages.insert(stages.begin(), h.cells);
+    }
+    return {h.result, stages,
             [=](const Consumer& consumer, const std::vector<Func>&) { schedule_host(h, consumer, target); }};
 }
 
