@@ -82,14 +82,9 @@ Colour ColourGrid::operator()(const Colour& colour) const {
         const float share = (colour[c] - domain_min[c]) / (domain_max[c] - domain_min[c]);
         position[c] = std::fmin(std::fmax(share, 0.0F), 1.0F) * static_cast<float>(size - 1);
     }
-    const detail::Tetrahedron corners(position, size);
-    Colour blend{};
-    for (int k = 0; k < 4; ++k) {
-        for (int c = 0; c < 3; ++c) {
-            blend[c] += corners.weights[k] * nodes[corners.nodes[k]][c];
-        }
-    }
-    return blend;
+    const detail::Triple blend =
+        detail::Tetrahedron(position, size).blend([&](int node) { return detail::triple_of(nodes[node]); });
+    return {blend[0], blend[1], blend[2]};
 }
 
 Colour Look::operator()(const Colour& colour) const {

@@ -4,14 +4,6 @@ namespace bromide::detail {
 
 namespace {
 
-Triple blend(const Tetrahedron& corners, const std::vector<Triple>& field) {
-    Triple sum{};
-    for (int k = 0; k < 4; ++k) {
-        sum += corners.weights[k] * field[corners.nodes[k]];
-    }
-    return sum;
-}
-
 float sum_of(Triple parts) {
     return parts[0] + parts[1] + parts[2];
 }
@@ -74,7 +66,7 @@ void SmoothField::place_colours() {
 std::vector<Triple> SmoothField::shifted_colours() const {
     std::vector<Triple> shifted = colours_;
     for (std::size_t i = 0; i < shifted.size(); ++i) {
-        shifted[i] += blend(corners_[i], nodes_);
+        shifted[i] += corners_[i].blend([&](int node) { return nodes_[node]; });
     }
     return shifted;
 }

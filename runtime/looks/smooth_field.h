@@ -3,15 +3,9 @@
 #include <bromide/look.h>
 
 #include "looks/tetrahedron.h"
+#include "looks/triple.h"
 
 namespace bromide::detail {
-
-/// Three numbers and a zero, which the processor works on at once.
-using Triple = float __attribute__((vector_size(16)));
-
-inline Triple triple_of(const Colour& colour) {
-    return Triple{colour[0], colour[1], colour[2], 0};
-}
 
 /// A smooth shift for every colour, on a grid, fitted to the places that some weighted colours ask for.
 class SmoothField {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "looks/triple.h"
+
 namespace bromide::detail {
 
 /// The four nodes of a grid around a colour, and their shares of it.
@@ -32,6 +34,16 @@ struct Tetrahedron {
         }
         nodes[3] = node;
         weights[3] = remaining;
+    }
+
+    /// `value_at` gives a node's Triple.
+    template <class ValueAt>
+    Triple blend(const ValueAt& value_at) const {
+        Triple sum{};
+        for (int i = 0; i < 4; ++i) {
+            sum += weights[i] * value_at(nodes[i]);
+        }
+        return sum;
     }
 };
 

@@ -25,7 +25,7 @@ Image<double> measured_means(View<const T> image) {
 /// Neither is measured for grey.
 template <class T>
 Image<double> plain_means(const Image<T>& image) {
-    constexpr double white = full_scale(detail::sample_type<T>());
+    constexpr double white = reference::white<T>;
     std::vector<reference::Triple> visible;
     for (int y = 0; y < image.height() && image.channels() >= 3; ++y) {
         for (int x = 0; x < image.width(); ++x) {
