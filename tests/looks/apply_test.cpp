@@ -137,14 +137,9 @@ TEST_CASE("a tall image is the same in bands") {
     const auto source = reference::scenery<uint8_t>(1000, 1500, 3, 1);
     const Look look{{}, reference::twisted_grid(5, 1), Only::tone};
     const Image<uint8_t> mask = reference::noise<uint8_t>(1000, 1500, 1, 2);
-    const Image<uint8_t> result = apply_look(source, look, {mask.view(), {}, {}});
-    // Bands are whole rows, so a few columns show them all.
-    const Box strip{960, 0, 40, 1500};
-    const auto part = [&](const Image<uint8_t>& image) {
-        return Image<uint8_t>(image.region(strip), Device());
-    };
-    CHECK(largest_difference(part(result),
-                             reference::apply_look(part(source), look, {mask.region(strip), {}, {}})) <= 1);
+    const ApplyOptions options{mask.view(), {}, {}};
+    CHECK(largest_difference(apply_look(source, look, options),
+                             reference::apply_look(source, look, options)) <= 1);
 }
 
 TEST_CASE("a look that cannot be applied is refused") {

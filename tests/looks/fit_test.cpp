@@ -24,7 +24,7 @@ std::array<double, 12> moments_of(const Image<T>& image) {
     return moments;
 }
 
-/// The mean gap between sorted projections of every seventh pixel of two pictures of one size.
+/// The mean gap between sorted projections of two pictures of one size.
 double sliced_distance(const Image<uint8_t>& a, const Image<uint8_t>& b) {
     reference::Random random(5);
     const Levels first = samples_of(a), second = samples_of(b);
@@ -34,7 +34,7 @@ double sliced_distance(const Image<uint8_t>& a, const Image<uint8_t>& b) {
                               random.sample<double>() - 0.5};
         const auto projected = [&](const Levels& samples) {
             std::vector<double> positions;
-            for (std::size_t i = 0; i < samples.size(); i += 21) {
+            for (std::size_t i = 0; i < samples.size(); i += 3) {
                 positions.push_back(axis[0] * samples[i] + axis[1] * samples[i + 1] +
                                     axis[2] * samples[i + 2]);
             }
