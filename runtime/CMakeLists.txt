@@ -11,6 +11,7 @@ add_library(bromide STATIC
     variants.cpp
     warm_up.cpp
     devices/cuda.cpp
+    devices/early_launch.cpp
     devices/gpu_driver.cpp
     devices/host.cpp
     devices/opencl.cpp

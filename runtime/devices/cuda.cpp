@@ -2,6 +2,7 @@
 
 #include "checks.h"
 #include "devices/cuda_api.h"
+#include "devices/early_launch.h"
 #include "devices/gpu_driver.h"
 #include "lifetime.h"
 
@@ -72,10 +73,14 @@ cuda::Copy2d::Side side_of(const RawView& view) {
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(void* context, const char* ptx) : context_(context) {
+    CudaProgram(void* context, std::string ptx, int capability) : context_(context) {
+        if (capability >= cuda::early_launch_capability) {
+            launch_early_ = api().library["cuLaunchKernelEx"];
+            ptx = cuda::for_early_launch(std::move(ptx));
+        }
         const CurrentContext current(context_);
         const std::uintptr_t registers = nvidia_most_registers;
-        check(api().load_module(&module_, ptx, 1, &cuda::jit_most_registers, &registers),
+        check(api().load_module(&module_, ptx.c_str(), 1, &cuda::jit_most_registers, &registers),
               "compiling kernels");
     }
 
@@ -97,14 +102,23 @@ public:
         for (int i = 0; launch.sizes[i] != 0; ++i) {
             arguments.at(i) = launch.argument(i);
         }
-        const auto& [blocks, threads] = std::tie(launch.blocks, launch.threads);
-        check(api().launch(kernel, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2],
-                           launch.shared_bytes, stream, arguments.data(), nullptr),
-              "launching a kernel");
+        check(start(kernel, launch, stream, arguments.data()), "launching a kernel");
     }
 
 private:
+    int start(void* kernel, const Launch& launch, void* stream, void** arguments) const {
+        const auto& [blocks, threads] = std::tie(launch.blocks, launch.threads);
+        if (launch_early_ != nullptr) {
+            cuda::LaunchAttribute early{cuda::launch_early, {1}};
+            const cuda::LaunchConfig config{blocks, threads, launch.shared_bytes, stream, &early, 1};
+            return launch_early_(&config, kernel, arguments, nullptr);
+        }
+        return api().launch(kernel, blocks[0], blocks[1], blocks[2], threads[0], threads[1], threads[2],
+                            launch.shared_bytes, stream, arguments, nullptr);
+    }
+
     void* context_;
+    cuda::LaunchWithAttributes* launch_early_ = nullptr;
     void* module_ = nullptr;
     OnDemand<void*> kernels_;
 };
@@ -165,7 +179,10 @@ public:
     }
 
     Program& program(const char* source) override {
-        return *programs_.get(source, [&] { return std::make_unique<CudaProgram>(context_, source); });
+        return *programs_.get(source, [&] {
+            const int capability = attribute_of(device_at(info().index), cuda::attribute_capability_major);
+            return std::make_unique<CudaProgram>(context_, source, capability);
+        });
     }
 
     void run(Program& program, const Launch& launch) override { program.launch(launch, stream_); }

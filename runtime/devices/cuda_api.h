@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,6 +21,7 @@ constexpr int attribute_capability_minor = 76;
 constexpr int pointer_device_address = 3;
 constexpr int jit_most_registers = 0;
 constexpr std::uintptr_t stream_per_thread = 2;
+constexpr int launch_early = 6;  // CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 constexpr int memory_host = 1;
 constexpr int memory_device = 2;
 
@@ -39,6 +41,25 @@ struct Copy2d {
     std::size_t width_bytes;
     std::size_t height;
 };
+
+/// CUlaunchAttribute
+struct LaunchAttribute {
+    int id;
+    alignas(8) std::array<int, 16> value;
+};
+
+/// CUlaunchConfig
+struct LaunchConfig {
+    std::array<int, 3> blocks;
+    std::array<int, 3> threads;
+    int shared_bytes;
+    void* stream;
+    LaunchAttribute* attributes;
+    unsigned attribute_count;
+};
+
+/// cuLaunchKernelEx, which is not in the table below because drivers for older GPUs may lack it.
+using LaunchWithAttributes = int(const LaunchConfig* config, void* kernel, void** arguments, void** extra);
 
 struct Api {
     SharedLibrary library{"libcuda.so.1", BROMIDE_WITH_CUDA};

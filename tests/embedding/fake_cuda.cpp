@@ -85,10 +85,10 @@ int cuDeviceTotalMem_v2(std::size_t* bytes, int /*device*/) {
     return answer(bytes, FakeCuda::memory_bytes);
 }
 
-int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+int cuDeviceGetAttribute(int* value, int attribute, int device) {
     return answer(value, attribute == cuda::attribute_block_threads        ? 1024
                          : attribute == cuda::attribute_block_shared_bytes ? 49152
-                                                                           : 8);
+                                                                           : 8 + device);
 }
 
 int cuDevicePrimaryCtxRetain(Context** context, int device) {
@@ -173,19 +173,21 @@ int cuMemcpy2DUnaligned_v2(const cuda::Copy2d* copy) {
     return copy_rows(*copy, nullptr);
 }
 
-int cuModuleLoadDataEx(const char** module, const char* ptx) {
+int cuModuleLoadDataEx(std::string** module, const char* ptx) {
     const int error = fake_cuda().compile_error;
     fake_cuda().modules += error == 0 ? 1 : 0;
-    return error != 0 ? error : answer(module, ptx);
+    fake_cuda().last_ptx = ptx;
+    return error != 0 ? error : answer(module, new std::string(ptx));
 }
 
-int cuModuleUnload(const char* /*module*/) {
+int cuModuleUnload(const std::string* module) {
+    delete module;
     --fake_cuda().modules;
     return require_idle();
 }
 
-int cuModuleGetFunction(const char** kernel, const char* module, const char* name) {
-    *kernel = std::strstr(module, name);
+int cuModuleGetFunction(const char** kernel, const std::string* module, const char* name) {
+    *kernel = std::strstr(module->c_str(), name);
     return *kernel != nullptr ? 0 : 500;
 }
 
@@ -194,6 +196,13 @@ int cuLaunchKernel(void* /*kernel*/, unsigned /*blocks_x*/, unsigned /*blocks_y*
                    unsigned /*shared_bytes*/, void* stream) {
     ++fake_cuda().launches;
     return queue_work(stream);
+}
+
+int cuLaunchKernelEx(const cuda::LaunchConfig* config) {
+    ++fake_cuda().launches;
+    const bool early = config->attribute_count == 1 && config->attributes->id == cuda::launch_early;
+    fake_cuda().early_launches += early ? config->attributes->value[0] : 0;
+    return queue_work(config->stream);
 }
 
 }  // extern "C"

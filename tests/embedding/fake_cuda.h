@@ -2,11 +2,12 @@
 
 #include <cstddef>
 #include <map>
+#include <string>
 #include <vector>
 
-/// The state of a stand-in for libcuda.so.1, with two GPUs. Their memory is the host's, and their kernels do
-/// nothing. It promises no more than CUDA's manual does, and aborts where that is relied on. Only one thread
-/// may use it.
+/// The state of a stand-in for libcuda.so.1, with GPUs of capability 8.8 and 9.9. Their memory is the host's,
+/// and their kernels do nothing. It promises no more than CUDA's manual does, and aborts where that is relied
+/// on. Only one thread may use it.
 struct FakeCuda {
     static constexpr std::size_t memory_bytes = std::size_t{400} << 20;
     static constexpr std::size_t most_pitch = 1 << 20;
@@ -27,7 +28,9 @@ struct FakeCuda {
     std::map<const char*, std::size_t> blocks;
     int modules = 0;
     Work last_work{};
+    std::string last_ptx;
     int launches = 0;
+    int early_launches = 0;
     int compile_error = 0;
     bool shut_down = false;
 };

@@ -34,13 +34,36 @@ TEST_CASE("a driver with no libcuda.so is found, and an index chooses its primar
     for (int index : {1, 0}) {
         const Device device = open_fake("cuda:" + std::to_string(index));
         CHECK(device.name() == (index == 0 ? "A" : "B"));
-        CHECK(device.info().architecture == "sm_88");
+        CHECK(device.info().architecture == (index == 0 ? "sm_88" : "sm_99"));
         Image<float> image(8, 8, 1, device);
         add(image, image, image);
         CHECK(driver.last_work.context == &driver.primary[index]);
         CHECK(driver.primary[index].holds == 1);
     }
     CHECK(driver.context_stack == std::vector{&callers});
+}
+
+TEST_CASE("from capability 9, kernels are launched early, and each waits before it touches memory") {
+    FakeCuda& driver = fake_cuda();
+    const auto occurrences = [&](const std::string& text) {
+        int count = 0;
+        for (std::size_t at = 0; (at = driver.last_ptx.find(text, at)) != std::string::npos; ++at) {
+            ++count;
+        }
+        return count;
+    };
+    for (bool early : {false, true}) {
+        const Image<uint16_t> image(8, 8, 2, open_fake(early ? "cuda:1" : "cuda:0"));
+        driver.launches = driver.early_launches = 0;
+        summed_area_table<uint64_t>(image);
+        const int kernels = occurrences(".entry ");
+        CHECK(kernels > 1);
+        CHECK(driver.launches == kernels);
+        CHECK(driver.early_launches == (early ? kernels : 0));
+        CHECK(occurrences("\n{ griddepcontrol.wait;") == (early ? kernels : 0));
+        CHECK(occurrences(early ? ".target sm_90\n" : ".target sm_70\n") == 1);
+        CHECK((occurrences(".nc.") == 0) == early);
+    }
 }
 
 TEST_CASE("an adopted stream gets all the work, shares compiled kernels, and leaves nothing") {
