@@ -67,8 +67,10 @@ Func ImageInput::read_words(const Expr& lead) {
     const Expr shift = cast<uint32_t>(skew % lanes * sample_.bits());
 
     loads_ = Func(name_ + "_words");
+    // With no shift the high part is not needed, and the next word could cost another memory sector.
+    const Expr low = x + skew / lanes, high = x + divide_up(skew, lanes);
     // The high part moves in two steps because a shift by 64 is undefined.
-    loads_(x, y) = stored(x + skew / lanes) >> shift | (stored(x + skew / lanes + 1) << 1) << (63 - shift);
+    loads_(x, y) = stored(low) >> shift | (stored(high) << 1) << (63 - shift);
     return samples_in(loads_, sample_, lead, name_ + "_samples");
 }
 
