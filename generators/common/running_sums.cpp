@@ -27,7 +27,7 @@ Expr Shifted::covers(const Expr& x, const Expr& y, const Expr& width, const Expr
 
 GpuCarries::GpuCarries(const Func& values, const Expr& count, const CarryShape& shape,
                        const std::string& name)
-    : shape(shape), part_totals(name + "_parts"), before(name) {
+    : shape(shape), part_totals(name + "_parts"), loaded(name + "_loaded"), before(name) {
     const Expr batches = divide_up(count, shape.parts * shape.batch), length = batches * shape.batch;
     const auto value = [&](const Expr& m) { return values(a, clamp(m, 0, count - 1), b); };
     const Expr zero = cast(values.type(), 0);
@@ -42,9 +42,10 @@ GpuCarries::GpuCarries(const Func& values, const Expr& count, const CarryShape& 
         start += select(earlier < walk.z, part_totals(a, earlier, b), zero);
     }
     const Expr first = walk.z * length, step = walk.y * shape.batch + walk.x;
+    loaded(a, n, b) = value(n - 1);
     before(a, n, b) = undef(values.type());
     before(a, first + step, b) =
-        select(step == 0, start, before(a, first + max(step - 1, 0), b) + value(first + step - 1));
+        select(step == 0, start, before(a, first + max(step - 1, 0), b) + loaded(a, first + step, b));
 }
 
 void GpuCarries::schedule() {
@@ -59,6 +60,8 @@ void GpuCarries::schedule() {
         .gpu_threads(line, walk.z)
         .unroll(walk.x)
         .never_partition_all();
+    // Left inline, each load might wait for the store before it.
+    loaded.compute_at(before, walk.y).bound_extent(n, shape.batch).unroll(n);
     part_totals.in()
         .compute_at(before, block)
         .bound_storage(a, shape.lines)

@@ -48,7 +48,7 @@ struct GpuCarries {
 
     CarryShape shape;
     Halide::Var a{"a"}, n{"n"}, b{"b"}, part{"part"};
-    Halide::Func part_totals, before;
+    Halide::Func part_totals, loaded, before;
     Halide::RDom within_part, walk;
 };
 

@@ -34,6 +34,11 @@ inline Halide::Expr divide_up(const Halide::Expr& count, const Halide::Expr& div
     return (count + divisor - 1) / divisor;
 }
 
+/// 0, in a form that no compiler can fold, given a run-time `count` that is not negative.
+inline Halide::Expr hidden_zero(const Halide::Expr& count) {
+    return Halide::cast<int>(Halide::reinterpret<uint32_t>(count) >> 31);
+}
+
 /// Tests the bits, because GPU code is compiled on the assumption that no float is NaN or infinite.
 inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
     return Halide::reinterpret<uint32_t>(value) & Halide::Expr(0x7fffffffU);

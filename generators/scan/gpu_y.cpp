@@ -30,9 +30,11 @@ struct RunScan {
     }
 
     /// `before` is the sum of the runs above (x, run).
-    void start_from(const Expr& before) {
+    void start_from(const Expr& before, const Expr& height) {
+        // The test is never true. It makes the first row need the whole run, or the compiler would move each
+        // load behind its row's guard, and a thread would have one in flight at a time.
         Func starts("starts");
-        starts(x, run) = before;
+        starts(x, run) = select(hidden_zero(height) != 0, running(x, length - 1, run), before);
         result(x, y) = starts(x, y / length) + running(x, y % length, y / length);
     }
 };
@@ -67,7 +69,7 @@ void schedule_runs(RunScan s, const Consumer& consumer, int threads) {
 Block gpu_scan_y(const Func& values, const Shape& shape, const ScanTuning& tuning) {
     const int threads =
         checked_choice("block_threads", chosen_or(tuning.block_threads, 128), 32, most_block_threads, 32);
-    const int length = checked_choice("run", chosen_or(tuning.run, 16), 8, 64);
+    const int length = checked_choice("run", chosen_or(tuning.run, 96 / values.type().bytes()), 8, 64);
     const Var x("x"), n("n"), unused("unused");
     RunScan lower(values, length, "");
     const Expr runs = divide_up(shape.height, length);
@@ -76,10 +78,11 @@ Block gpu_scan_y(const Func& values, const Shape& shape, const ScanTuning& tunin
     RunScan upper(Shifted(lower.totals, {shape.row_samples(), runs}, 0, 1).anywhere, length, "upper_");
     Func upper_totals("upper_lines");
     upper_totals(x, n, unused) = upper.totals(x, n);
-    GpuCarries top(upper_totals, divide_up(runs, length), {std::min(16, threads / 8), threads < 128 ? 8 : 16},
-                   "top");
-    upper.start_from(top.before(upper.x, upper.run, 0));
-    lower.start_from(upper.result(lower.x, lower.run));
+    // Many parts to a line, because a narrow image has few lines, and long ones.
+    const CarryShape top_shape{8, threads < 128 ? threads / 8 : 32, 64 / values.type().bytes()};
+    GpuCarries top(upper_totals, divide_up(runs, length), top_shape, "top");
+    upper.start_from(top.before(upper.x, upper.run, 0), shape.height);
+    lower.start_from(upper.result(lower.x, lower.run), shape.height);
 
     return {lower.result,
             {lower.totals, lower.running, upper.totals, upper.running, upper.result, top.before},
