@@ -111,8 +111,10 @@ struct TileScan : TileShape {
 
         // Tiles are totalled from the row's end, so that its start is still in L2 when the scan begins.
         const Expr last_needed = max(tiles - 2, 0);
+        // Rows of one tile need no totals, and then only the first is read for them.
+        const Expr last_line = select(tiles > 1, shape.height - 1, 0);
         const auto total_of = [&](const Expr& which, const Expr& position, const Expr& line) {
-            return totals(which, last_needed - clamp(position, 0, last_needed), line);
+            return totals(which, last_needed - clamp(position, 0, last_needed), min(line, last_line));
         };
 
         // Samples `slots` apart are of one channel, and a warp reads them side by side.
