@@ -14,7 +14,7 @@ bromide_variants(luma TYPES uint8 uint16 float32)
 bromide_variants(visibility_mask TYPES uint8:uint8 uint16:uint8 float32:uint8)
 
 bromide_variants(histogram TYPES uint8:uint64 uint16:uint64 float32:uint64 MODES all masked)
-bromide_variants(histogram TYPES uint8:uint64 CHANNELS 1 3 MODES all BACKENDS opencl)
+bromide_variants(histogram TYPES uint8:uint64 CHANNELS 1 3 4 MODES all BACKENDS cuda opencl)
 bromide_variants(finite_range TYPES float32:int32 MODES all masked)
 
 bromide_variants(transfer TYPES uint8 uint16 float32)

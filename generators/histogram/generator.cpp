@@ -67,8 +67,9 @@ public:
             bins = 1 << samples.type().bits();
             counted(x, y) = chosen(x, y);
         }
-        const HistogramTuning tuning{block_threads, thread_rows, tasks_per_block, shared_cells,
-                                     global_copies};
+        // A mask's loads need registers too.
+        const int rows = chosen_or(thread_rows, masked() && samples.type().bytes() < 4 ? 4 : 0);
+        const HistogramTuning tuning{block_threads, rows, tasks_per_block, shared_cells, global_copies};
         const Block block =
             histogram(bin_of, bins, shape_of(input), get_target(), {counted, tasks, input.lead(), tuning});
         block.schedule(output.write(block.result(), accumulate));

@@ -108,9 +108,10 @@ struct SharedHistogram {
             pixel_of(patches.thread % warp, select(channels == 4 && problem.few_bins(), 2, channels), target);
         const Expr own_copy = cast<int>(cast<uint32_t>(own_turn) % cast<uint32_t>(copies));
         const Expr first_bin = problem.few_bins() ? 0 : window * window_bins;
-        votes(patches.lane, patches.row, patches.round, patches.thread, window, share) =
-            Tuple((patches.bin - first_bin) * cells_per_bin + own_copy * channels + patches.channel,
-                  patches.weight);
+        // By a known power of two, the product would be shifts and masks, whose unit is the busiest.
+        const Expr bin_stride = cells_per_bin + hidden_zero(problem.shape.height);
+        votes(patches.lane, patches.row, patches.round, patches.thread, window, share) = Tuple(
+            (patches.bin - first_bin) * bin_stride + own_copy * channels + patches.channel, patches.weight);
 
         const Tuple vote = votes(visit.x, visit.y, visit.z, visit.w, window, share);
         if (!problem.few_bins()) {
