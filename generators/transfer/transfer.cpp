@@ -1,8 +1,7 @@
-#include <bromide/halide/transfer.h>
-
 #include "common/phases.h"
 #include "common/pointwise.h"
 #include "common/samples.h"
+#include "transfer/forms.h"
 
 namespace bromide::halide {
 
@@ -15,8 +14,8 @@ struct Lookup {
     Func entries{"entries"}, result{"looked_up"};
     bool byte_table;
 
-    Lookup(const Func& input, const Func& table, const Shape& shape, const Target& target)
-        : byte_table(input.type().bits() == 8) {
+    Lookup(const Func& input, bool byte_table, const Func& table, const Shape& shape, const Target& target)
+        : byte_table(byte_table) {
         const Var x("x"), y("y");
         const Expr& channels = shape.channels;
         if (byte_table && !target.has_gpu_feature()) {
@@ -115,18 +114,26 @@ Block packed_lookup(const Func& input, const Func& table, const Expr& channels, 
             }};
 }
 
+Block as_block(const Lookup& l, const Target& target, const PointwiseTuning& tuning) {
+    return {l.result, {l.entries}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
+                target.has_gpu_feature() ? schedule_lookup_gpu(l, consumer, loads, tuning)
+                                         : schedule_lookup_host(l, consumer, target);
+            }};
+}
+
 }  // namespace
+
+Block byte_lookup(const Func& levels, const Func& table, const Shape& shape, const Target& target,
+                  const PointwiseTuning& tuning) {
+    return as_block({levels, true, table, shape, target}, target, tuning);
+}
 
 Block lookup(const Func& input, const Func& table, const Shape& shape, const Target& target,
              const PointwiseTuning& tuning) {
     if (target.has_gpu_feature() && input.type().bits() == 16 && table.type() == UInt(16)) {
         return packed_lookup(input, table, shape.channels, target, tuning);
     }
-    const Lookup l(input, table, shape, target);
-    return {l.result, {l.entries}, [=](const Consumer& consumer, const std::vector<Func>& loads) {
-                target.has_gpu_feature() ? schedule_lookup_gpu(l, consumer, loads, tuning)
-                                         : schedule_lookup_host(l, consumer, target);
-            }};
+    return as_block({input, input.type().bits() == 8, table, shape, target}, target, tuning);
 }
 
 Block transfer(const Func& input, const Curves& curves, const Expr& channels, const Target& target,
