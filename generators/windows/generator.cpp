@@ -71,7 +71,7 @@ public:
 
         Func mean("mean");
         mean(x, y) = cast(output_type, rounded_quotient(sum, window.area, estimate));
-        schedule_sample_threads(output.write(mean), mean, 8, block_threads);
+        schedule_sample_threads(output.write(mean), mean, 6, block_threads);
     }
 };
 
