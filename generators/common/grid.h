@@ -106,7 +106,7 @@ inline Halide::Expr as_sample(const Halide::Expr& value, const Halide::Expr& sou
         return reinterpret<float>(
             select(is_finite_by_bits(source), reinterpret<uint32_t>(value), reinterpret<uint32_t>(source)));
     }
-    return cast(type, cast<int>(clamp_from_zero(value + 0.5F, cast<float>(type.max()))));
+    return cast(type, cast<int>(clamp_from_zero(value + 0.5F, white_of(type))));
 }
 
 }  // namespace bromide::halide

@@ -53,7 +53,7 @@ public:
         const Expr value = mux(channel_of(x, channels(), get_target()), choices);
         Func merged("merged");
         merged(x, y) =
-            type.is_float() ? value : cast(type, cast<int>(clamp(value + 0.5F, 0, cast<float>(type.max()))));
+            type.is_float() ? value : cast(type, cast<int>(clamp(value + 0.5F, 0, white_of(type))));
 
         const Consumer consumer = output.write(merged);
         on_gpu() ? schedule_sample_per_thread(consumer, block_threads) : schedule_host(consumer);
