@@ -34,25 +34,40 @@ void map_pixels(const RawView& image, const RawLook& look, const RawView& out) {
     look.grid().pass(call.input(image)).output(out).run();
 }
 
+/// The columns of `out` that are whole 32-bit words, if any.
+Box whole_words_of(const RawView& out) {
+    for (int x = 0; x < std::min(4, out.width); ++x) {
+        const Box box{x, 0, out.channels == 4 ? out.width - x : (out.width - x) / 4 * 4, out.height};
+        if (box.width > 0 && is_aligned(out.region(box), 4)) {
+            return box;
+        }
+    }
+    return {};
+}
+
+void map_words(const RawView& image, const RawLook& look, RawView out) {
+    out.width = static_cast<int>(out.row_samples() / 4);
+    out.channels = 4;
+    PipelineCall({"map_colour_words", look.type, SampleType::uint32, image.channels}, image.device)
+        .input(image)
+        .whole_input(look.packed_nodes())
+        .scalar(look.look.grid.size)
+        .output(in_parts(out, 4))
+        .run();
+}
+
 void map_colours(const RawView& image, const RawLook& look, const RawView& out) {
     const bool as_words = image.device.backend() != Backend::host && look.type == SampleType::uint8 &&
-                          is_aligned(out, 4) && image.height <= 65535 && !look.packed_nodes().empty();
-    const int in_words = !as_words ? 0 : image.channels == 4 ? image.width : image.width / 4 * 4;
-    if (in_words > 0) {
-        const Box box{0, 0, in_words, image.height};
-        RawView bytes = out.region(box);
-        bytes.width = static_cast<int>(bytes.row_samples() / 4);
-        bytes.channels = 4;
-        PipelineCall({"map_colour_words", look.type, SampleType::uint32, image.channels}, image.device)
-            .input(image.region(box))
-            .whole_input(look.packed_nodes())
-            .scalar(look.look.grid.size)
-            .output(in_parts(bytes, 4))
-            .run();
+                          image.height <= 65535 && !look.packed_nodes().empty();
+    const Box words = as_words ? whole_words_of(out) : Box{};
+    if (words.width > 0) {
+        map_words(image.region(words), look, out.region(words));
     }
-    if (in_words < image.width) {
-        const Box box{in_words, 0, image.width - in_words, image.height};
-        map_pixels(image.region(box), look, out.region(box));
+    const int end = words.x + words.width;
+    for (const Box& rest : {Box{0, 0, words.x, image.height}, Box{end, 0, image.width - end, image.height}}) {
+        if (rest.width > 0) {
+            map_pixels(image.region(rest), look, out.region(rest));
+        }
     }
 }
 

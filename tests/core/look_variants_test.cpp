@@ -79,11 +79,12 @@ const VariantCheck map_colours_check(
 const VariantCheck map_colour_words_check(
     "map_colour_words",
     [](const detail::VariantKey&, const Trial& trial) {
-        const Margins aligned{trial.output.left * 4, trial.output.top, trial.output.right,
-                              trial.output.bottom};
+        // An RGB region may start inside a word.
+        const Margins margins{trial.output.left * (trial.width >= 7 ? 1 : 4), trial.output.top,
+                              trial.output.right, trial.output.bottom};
         check_applied(trial, trial.noise<uint8_t>(),
                       {{}, reference::twisted_grid(2 + static_cast<int>(trial.seed % 19), trial.seed)},
-                      aligned);
+                      margins);
     },
     3);
 
