@@ -28,11 +28,13 @@ std::vector<double> matched_levels(const Histogram& source, int source_channel, 
 
     // A call inside the next loop would push its long doubles out of their registers, and double its time.
     std::vector<double> reference_levels(reference.bins()), levels(source.bins());
+    const bool bins_are_levels = reference.sample_type() != SampleType::float32;
     for (int bin = 0; bin < reference.bins(); ++bin) {
-        reference_levels[bin] = reference.level(bin, reference_channel);
+        reference_levels[bin] = bins_are_levels ? bin : reference.level(bin, reference_channel);
     }
     const double source_white = full_scale(source.sample_type());
     const double reference_white = full_scale(reference.sample_type());
+    const bool same_depth = source_white == reference_white;
 
     struct Knot {
         long double share = 0;
@@ -53,7 +55,7 @@ std::vector<double> matched_levels(const Histogram& source, int source_channel, 
         const long double level =
             below.share == 0 ? above.level
                              : below.level + rise * (share - below.share) / (above.share - below.share);
-        levels[bin] = static_cast<double>(level * source_white / reference_white);
+        levels[bin] = static_cast<double>(same_depth ? level : level * source_white / reference_white);
     }
     return levels;
 }

@@ -34,6 +34,17 @@ double in_target_range(const TransferFunction& curve, double value) {
     return curve.target_min + (static_cast<double>(curve.target_max) - curve.target_min) * value;
 }
 
+/// For a curve with enough values, and a sample that is not NaN.
+inline double interpolate(const TransferFunction& curve, double sample) {
+    const int last = static_cast<int>(curve.values.size()) - 1;
+    const double span = static_cast<double>(curve.source_max) - curve.source_min;
+    const double position = span > 0 ? std::clamp<double>(last * (sample - curve.source_min) / span, 0, last)
+                                     : (sample > curve.source_min ? last : 0);
+    const int index = std::min(static_cast<int>(position), last - 1);
+    const double weight = position - index;
+    return in_target_range(curve, curve.values[index] * (1 - weight) + curve.values[index + 1] * weight);
+}
+
 /// A row for each channel, with the result for every level.
 template <class T>
 Image<T> level_table(const std::vector<TransferFunction>& curves) {
@@ -42,7 +53,7 @@ Image<T> level_table(const std::vector<TransferFunction>& curves) {
     for (int c = 0; c < static_cast<int>(curves.size()); ++c) {
         T* row = table.row(c);
         for (int level = 0; level <= white; ++level) {
-            row[level] = static_cast<T>(std::clamp<double>(curves[c](level) + 0.5, 0, white));
+            row[level] = static_cast<T>(std::clamp<double>(interpolate(curves[c], level) + 0.5, 0, white));
         }
     }
     if (curves.size() < max_channels) {
@@ -104,16 +115,7 @@ void detail::require_valid(const TransferFunction& curve) {
 
 double TransferFunction::operator()(double sample) const {
     require_enough_values(*this);
-    if (std::isnan(sample)) {
-        return sample;
-    }
-    const double last = static_cast<double>(values.size() - 1);
-    const double span = static_cast<double>(source_max) - source_min;
-    const double position = span > 0 ? std::clamp(last * (sample - source_min) / span, 0.0, last)
-                                     : (sample > source_min ? last : 0);
-    const std::size_t index = std::min(static_cast<std::size_t>(position), values.size() - 2);
-    const double weight = position - static_cast<double>(index);
-    return in_target_range(*this, values[index] * (1 - weight) + values[index + 1] * weight);
+    return std::isnan(sample) ? sample : interpolate(*this, sample);
 }
 
 detail::RawCurves detail::bake(const std::vector<TransferFunction>& curves, SampleType type, int channels,
