@@ -8,12 +8,12 @@ bromide_candidates(add TYPES uint8 uint16 TRY
 bromide_candidates(add TYPES float32 TRY
     "thread_rows=2" "block_threads=512 thread_samples=2 thread_rows=2" "block_threads=64 thread_samples=4 thread_rows=1")
 bromide_candidates(transfer TYPES uint8 TRY
-    "block_threads=128" "thread_rows=6" "block_threads=128 thread_samples=16 thread_rows=4" "block_threads=64 thread_samples=4")
+    "block_threads=128" "thread_rows=6" "block_threads=128 thread_rows=6" "thread_samples=16 thread_rows=4" "block_threads=64 thread_samples=4")
 bromide_candidates(transfer TYPES uint16 float32 TRY "block_threads=128" "block_threads=64 thread_samples=2 thread_rows=4")
 
-bromide_candidates(histogram TYPES uint8:uint64 MODES all BACKENDS cuda TRY
+bromide_candidates(histogram TYPES uint8:uint64 CHANNELS 1 3 4 MODES all BACKENDS cuda TRY
     "thread_rows=6" "block_threads=512" "block_threads=128 shared_cells=4096")
-bromide_candidates(histogram TYPES uint8:uint64 MODES all BACKENDS opencl TRY
+bromide_candidates(histogram TYPES uint8:uint64 CHANNELS 1 3 4 MODES all BACKENDS opencl TRY
     "block_threads=1024" "block_threads=1024 thread_rows=6" "block_threads=512" "block_threads=64 shared_cells=1024")
 bromide_candidates(histogram TYPES uint16:uint64 MODES all TRY "global_copies=16" "block_threads=128 global_copies=2")
 bromide_candidates(histogram TYPES float32:uint64 MODES all TRY
@@ -32,7 +32,7 @@ bromide_candidates(scan TYPES uint32 CHANNELS 1 MODES longest TRY "block_threads
 # A row that fits one tile is read once, but a tile much longer than its row wastes threads.
 bromide_candidates(scan TYPES uint32 MODES medium TRY "block_threads=288" "block_threads=96 run=31")
 bromide_candidates(scan TYPES uint64 MODES longest TRY "run=9" "block_threads=96")
-bromide_candidates(scan TYPES uint32 MODES y TRY "block_threads=256" "block_threads=64 run=12")
+bromide_candidates(scan TYPES uint32 MODES y TRY "run=16" "block_threads=256" "block_threads=64 run=12")
 
 # patch_rows=0 is another algorithm for the first pass: columns in shared memory, not patches in registers.
 set(small_table "tile_width=48 tile_rows=16 carry_lines=8 carry_parts=8")
