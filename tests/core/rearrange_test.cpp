@@ -57,6 +57,25 @@ TEST_CASE("a chain of adds never leaves the device") {
     CHECK(device().counters().downloads - before.downloads == (device() == Device() ? 0U : 1U));
 }
 
+TEST_CASE("each op in a long queue sees all of the result before it") {
+    // On a GPU the kernels must take longer than their launches, or none would wait in the queue.
+    const int side = device().info().is_gpu ? 2048 : 64;
+    constexpr int rounds = 30;
+    const auto axis_of = [](int round) { return round % 2 == 0 ? Axis::x : Axis::y; };
+    Image<uint32_t> expected = reference::noise<uint32_t>(side, side, 1, 1), image = expected.to(device());
+    Image<uint32_t> turned(side, side, 1, device()), sums(side, side, 1, device());
+    for (int round = 0; round < rounds; ++round) {
+        transpose(image, turned);
+        scan(turned, sums, axis_of(round));
+        add(image, sums, image);
+    }
+    for (int round = 0; round < rounds; ++round) {
+        expected = reference::add(
+            expected, reference::scan(reference::transpose(expected), axis_of(round), Scan::inclusive));
+    }
+    CHECK(reference::largest_difference(image.to(Device()), expected) == 0);
+}
+
 TEST_CASE("pixels written through a pointer are what the next op sees") {
     Image<int32_t> mine(8, 1), placed(8, 1, 1, device());
     for (int32_t first : {1, 101}) {
