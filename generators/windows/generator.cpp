@@ -71,7 +71,9 @@ public:
 
         Func mean("mean");
         mean(x, y) = cast(output_type, rounded_quotient(sum, window.area, estimate));
-        schedule_sample_threads(output.write(mean), mean, 6, block_threads);
+        // With more rows, CUDA's compiler runs out of registers.
+        const int rows = get_target().has_feature(Target::CUDA) ? 6 : 8;
+        schedule_sample_threads(output.write(mean), mean, rows, block_threads);
     }
 };
 
