@@ -38,13 +38,19 @@ def time_methods(
 ) -> None:
     print("A peer that is not installed is left out.")
     tools = []
-    for method in ("histogram", "linear", "distribution"):
+    for method in ("histogram", "linear", "distribution", "light", "natural", "auto"):
         out = source.with_name(f"{method}.jpg")
         tools.append(
             tool_of(
                 f"transfer {method}", out, *transfer, source, "-r", reference, "--method", method, "-o", out
             )
         )
+    # These need a reference that lines up with the source.
+    edited = source.with_name("edited.jpg")
+    run_once(tool_of("edit", edited, *transfer, source, "-r", reference, "--method", "linear", "-o", edited))
+    for name, flags in (("local", ("--method", "local")), ("--before", ("--before", str(source)))):
+        out = source.with_name(f"{name.lstrip('-')}.jpg")
+        tools.append(tool_of(f"transfer {name}", out, *transfer, source, "-r", edited, *flags, "-o", out))
     if find_spec("color_matcher"):
         out, script = source.with_name("matcher.jpg"), Path(__file__).with_name("color_matcher_transfer.py")
         tools.append(

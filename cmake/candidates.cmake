@@ -45,6 +45,6 @@ bromide_candidates(summed_area_table TYPES uint8:uint64 CHANNELS 1 3 MODES plain
 bromide_candidates(summed_area_table TYPES float32 CHANNELS 1 MODES plain TRY "tile_width=128" "tile_width=256" ${small_table})
 bromide_candidates(summed_area_table TYPES uint16:uint64 MODES plain TRY "tile_width=144" "tile_rows=48")
 
-bromide_candidates(map_colour_words TRY
+bromide_candidates(map_colour_words MODES plain TRY
     "block_threads=256" "tile_width=32" "tile_width=128 block_threads=256" "thread_rows=4" "block_threads=64 thread_rows=4")
-bromide_candidates(map_colours TRY "block_threads=256" "block_threads=64")
+bromide_candidates(map_colours MODES plain TRY "block_threads=256" "block_threads=64")

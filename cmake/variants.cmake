@@ -4,7 +4,8 @@
 #       TYPES <input>[:<output>]...
 #       [CHANNELS <count or any>...]   default: any, a run-time value
 #       [MODES <word>...]              forms of the op that its generator knows by name
-#       [BACKENDS <backend>...])       default: host cuda opencl
+#       [BACKENDS <backend>...]        default: host cuda opencl
+#       [UNCHECKED])                   leaves out Halide's checks of the buffers' bounds on the host
 #
 # At run time, a variant for the exact channel count wins over one for any.
 
@@ -59,14 +60,29 @@ bromide_variants(to_unit TYPES uint8:float32 uint16:float32)
 bromide_variants(multiply_add TYPES float32:uint8 float32:uint16 float32)
 bromide_variants(guided_slope TYPES float32)
 
-bromide_variants(map_colours TYPES uint8 uint16 float32 CHANNELS 3 4 BACKENDS host)
-bromide_variants(map_colours TYPES uint8 uint16 float32 BACKENDS cuda opencl)
-bromide_variants(map_colour_words TYPES uint8:uint32 CHANNELS 3 4 BACKENDS cuda opencl)
+# Any other pair of types goes through floats.
+bromide_variants(convert TYPES uint8 uint16 float32 UNCHECKED)
+foreach(type uint8 uint16 int16 float16)
+    bromide_variants(convert TYPES ${type}:float32 float32:${type} UNCHECKED)
+endforeach()
+
+bromide_variants(map_colours TYPES uint8 uint16 float32 CHANNELS 3 4 MODES plain blended BACKENDS host)
+bromide_variants(map_colours TYPES uint8 uint16 float32 MODES plain blended BACKENDS cuda opencl)
+bromide_variants(map_colours_by_place TYPES uint8 CHANNELS 3 4 BACKENDS host)
+bromide_variants(map_packed_colours TYPES uint8 BACKENDS cuda opencl)
+bromide_variants(map_colour_words TYPES uint8:uint32 CHANNELS 3 4 MODES plain weakened masked BACKENDS cuda opencl)
+bromide_variants(blend_levels TYPES uint8 uint16 MODES masked)
+bromide_variants(blend_levels TYPES uint8 CHANNELS 3 4 MODES masked BACKENDS cuda opencl)
+bromide_variants(weaken_levels TYPES float32:uint8 float32:uint16)
+foreach(op blend_curves blend_points blend_field)
+    bromide_variants(${op} TYPES float32 MODES plain masked)
+endforeach()
 bromide_variants(look_change TYPES uint8:float32 uint16:float32 float32 MODES curves grid)
 bromide_variants(look_change TYPES uint8:float32 CHANNELS 3 MODES curves grid BACKENDS host)
 bromide_variants(add_change TYPES uint8 uint16 float32)
 bromide_variants(add_change TYPES uint8 CHANNELS 3 BACKENDS host)
 bromide_variants(measured_pixels TYPES uint8 uint16:uint8 float32:uint8)
+bromide_variants(float_cells TYPES float32:uint16)
 foreach(op colour_cells channel_differences)
     bromide_variants(${op} TYPES uint8:uint16 uint16)
     bromide_variants(${op} TYPES uint8:uint16 CHANNELS 3 BACKENDS host)

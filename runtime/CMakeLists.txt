@@ -2,7 +2,6 @@ add_library(bromide STATIC
     checks.cpp
     device.cpp
     halide_hooks.cpp
-    lifetime.cpp
     pieces.cpp
     pipeline_call.cpp
     raw_view.cpp
@@ -11,17 +10,28 @@ add_library(bromide STATIC
     variants.cpp
     warm_up.cpp
     devices/cuda.cpp
+    devices/driver_owner.cpp
     devices/early_launch.cpp
     devices/gpu_driver.cpp
     devices/host.cpp
     devices/opencl.cpp
+    devices/opencl_aliases.cpp
     devices/opencl_inventory.cpp
     devices/opencl_program.cpp
+    devices/thread_pool.cpp
     profiles/profiles.cpp
-    profiles/selection.cpp)
+    profiles/selection.cpp
+    # Every call to the operating system is in these.
+    system/elf_lifetime.cpp
+    system/linux_pages.cpp
+    system/linux_resources.cpp
+    system/posix_fork.cpp
+    system/posix_shared_library.cpp)
 add_library(bromide::bromide ALIAS bromide)
+add_subdirectory(grading)
 add_subdirectory(looks)
 add_subdirectory(ops)
+add_subdirectory(pixels)
 
 target_compile_features(bromide PUBLIC cxx_std_17)
 target_include_directories(bromide

@@ -93,6 +93,14 @@ void require_between(std::string_view op, std::string_view role, double value, d
     }
 }
 
+void require_inside(std::string_view op, const Box& box, int width, int height) {
+    if (box.x < 0 || box.y < 0 || box.width < 0 || box.height < 0 || box.width > width - box.x ||
+        box.height > height - box.y) {
+        fail(ErrorCode::invalid_argument, op, box.width, "x", box.height, " at (", box.x, ", ", box.y,
+             ") is not inside ", width, "x", height);
+    }
+}
+
 void require_backend(std::string_view op, const Device& device, Backend backend) {
     if (device.backend() != backend) {
         fail(ErrorCode::device_mismatch, op, "needs a device of ", to_string(backend), ", not ",

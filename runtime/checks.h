@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bromide/detail/pipeline_constants.h>
 #include <bromide/detail/raw_view.h>
 #include <bromide/error.h>
 
@@ -11,8 +12,6 @@
 // The checks that ops share. Each throws an Error that starts with the op's name.
 
 namespace bromide::detail {
-
-constexpr int max_channels = 4;
 
 template <class... Parts>
 [[noreturn]] void fail(ErrorCode code, std::string_view op, const Parts&... parts) {
@@ -39,6 +38,8 @@ void require_companion(std::string_view op, std::string_view role, const RawView
 
 /// For a number that the caller gave. NaN is in no range.
 void require_between(std::string_view op, std::string_view role, double value, double least, double most);
+
+void require_inside(std::string_view op, const Box& box, int width, int height);
 
 void require_backend(std::string_view op, const Device& device, Backend backend);
 void require_multiple(std::string_view op, std::string_view role, std::size_t bytes, std::size_t alignment);

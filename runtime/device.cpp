@@ -1,6 +1,7 @@
 #include <bromide/device.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <mutex>
@@ -15,12 +16,9 @@ namespace bromide {
 
 using detail::Driver;
 using detail::fail;
+using detail::list_devices;
 
 namespace {
-
-const std::vector<DeviceInfo>& list_devices(Backend backend) {
-    return backend == Backend::cuda ? detail::list_cuda_devices() : detail::list_opencl_devices();
-}
 
 /// The largest GPU, or the largest device where there is no GPU.
 const DeviceInfo& preferred_device(Backend backend) {
@@ -34,10 +32,15 @@ const DeviceInfo& preferred_device(Backend backend) {
 }
 
 Device open_once(const DeviceInfo& info) {
-    static std::mutex mutex;
-    static auto& drivers = detail::make_lasting<std::map<const DeviceInfo*, Driver*>>();
-    const std::lock_guard lock(mutex);
-    Driver*& driver = drivers[&info];
+    struct OpenDrivers {
+        std::mutex mutex;
+        std::map<int, Driver*> by_index;
+    };
+    // Each backend has its own mutex, since the child of a fork may still use one that its parent did not.
+    auto& backends = detail::made_once([] { return &detail::make_lasting<std::array<OpenDrivers, 2>>(); });
+    OpenDrivers& open = backends[info.backend == Backend::cuda ? 0 : 1];
+    const std::lock_guard lock(open.mutex);
+    Driver*& driver = open.by_index[info.index];
     if (driver == nullptr) {
         driver = &(info.backend == Backend::cuda ? detail::open_cuda(info) : detail::open_opencl(info));
     }

@@ -1,6 +1,7 @@
 // What generated pipelines call. GPU work goes straight to Bromide's drivers: Halide's own GPU runtimes make
 // an OpenCL kernel object for each launch, compile under one lock, and cannot use a context of several
-// devices. These replace weak functions, and stand beside CallContext so that every program links them.
+// devices. Parallel loops go to Bromide's own pool. These functions replace weak ones in Halide's runtime,
+// and stand beside CallContext so that every program links them.
 
 #include "halide_hooks.h"
 
@@ -13,6 +14,8 @@
 
 #include "checks.h"
 #include "devices/gpu_driver.h"
+#include "devices/thread_pool.h"
+#include "system/fork.h"
 
 namespace bromide::detail {
 
@@ -32,6 +35,14 @@ void CallContext::check(int status, std::string_view op) const {
              code_ ? message_ : "Halide returned " + std::to_string(status), " (on ", driver_.info().id(),
              ")");
     }
+}
+
+void guard_cpu_detection() {
+    static halide_can_use_target_features_t unguarded = nullptr;
+    unguarded = halide_set_custom_can_use_target_features([](int count, const uint64_t* features) {
+        const ProcessLock lock;
+        return unguarded(count, features);
+    });
 }
 
 namespace {
@@ -78,6 +89,10 @@ void halide_error(void* user_context, const char* message) {
     if (user_context != nullptr) {
         static_cast<CallContext*>(user_context)->report(ErrorCode::device_failure, message);
     }
+}
+
+int halide_do_par_for(void* user_context, halide_task_t task, int first, int count, uint8_t* closure) {
+    return run_in_parallel(task, user_context, first, count, closure);
 }
 
 int halide_cuda_initialize_kernels(void* user_context, void** /*state*/, const char* source, int /*size*/) {

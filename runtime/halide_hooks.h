@@ -37,4 +37,9 @@ private:
     char message_[512] = {};
 };
 
+/// At its first call, a host pipeline asks Halide's runtime which instructions the CPU has, and that takes a
+/// lock. This puts the question under the ProcessLock, so that no fork inherits the other lock held. Call it
+/// once.
+void guard_cpu_detection();
+
 }  // namespace bromide::detail

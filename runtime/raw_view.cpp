@@ -24,11 +24,7 @@ RawView RawView::borrow(const void* pixels, int width, int height, int channels,
 }
 
 RawView RawView::region(const Box& box) const {
-    if (box.x < 0 || box.y < 0 || box.width < 0 || box.height < 0 || box.width > width - box.x ||
-        box.height > height - box.y) {
-        fail(ErrorCode::invalid_argument, "region", box.width, "x", box.height, " at (", box.x, ", ", box.y,
-             ") is not inside ", width, "x", height);
-    }
+    require_inside("region", box, width, height);
     RawView part = *this;
     part.offset += box.y * stride_bytes() + static_cast<std::size_t>(box.x) * channels * element_size;
     part.width = box.width;

@@ -50,7 +50,7 @@ VariantTable variant_table() {
 }
 
 const Variant* find_variant(const VariantKey& key, Backend backend) {
-    static const Index& index = make_lasting<Index>(index_default_forms());
+    const Index& index = made_once([] { return &make_lasting<Index>(index_default_forms()); });
     VariantKey for_any = key;
     for_any.channels = 0;
     const Variant* general = nullptr;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "devices/driver_owner.h"
 #include "halide_hooks.h"
 #include "variants.h"
 
@@ -35,6 +36,7 @@ void Device::warm_up() const {
     if (backend_ == Backend::host) {
         return;
     }
+    detail::require_not_inherited("warm_up", backend_);
     for (const detail::Variant& row : detail::variant_table()) {
         if (row.backend == backend_ && row.run != nullptr && row.parameters.empty()) {
             compile(detail::select_variant(row.key, *this), *this);

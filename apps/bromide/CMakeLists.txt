@@ -12,11 +12,14 @@ add_library(bromide_device_commands STATIC
     devices.cpp
     bench/bench.cpp
     bench/blur_cases.cpp
+    bench/layout_cases.cpp
+    bench/sequence_cases.cpp
     bench/look_cases.cpp
     bench/peer_plugins.cpp
     bench/photo_cases.cpp
     bench/primitive_cases.cpp
     bench/report.cpp
+    bench/slider_cases.cpp
     bench/smooth_cases.cpp
     tune/findings.cpp
     tune/search.cpp

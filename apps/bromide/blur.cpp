@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "commands.h"
+#include "common/background.h"
 #include "common/device_option.h"
 #include "common/file_options.h"
 #include "common/messages.h"
@@ -17,14 +18,11 @@ namespace bromide::app {
 namespace {
 
 struct BlurJob {
-    std::string input;
-    std::string output;
+    FilterFiles files;
     std::optional<std::string> depth;
     std::string device = "auto";
     double radius = 0;
     double focus = 0;
-    LoadOptions loading;
-    SaveOptions saving;
 };
 
 /// A map must match the photo as both are displayed. They are turned only if they are stored differently.
@@ -36,8 +34,9 @@ void align(Photo& photo, Photo& map, const BlurJob& job) {
         make_upright(map);
     }
     if (!same_size()) {
-        throw Error(ErrorCode::shape_mismatch, job.depth.value_or("") + ": the depth map is " + size_of(map) +
-                                                   ", but " + job.input + " is " + size_of(photo) +
+        throw Error(ErrorCode::shape_mismatch, shown_name(job.depth.value_or("")) + ": the depth map is " +
+                                                   size_of(map) + ", but " + shown_name(job.files.input) +
+                                                   " is " + size_of(photo) +
                                                    (turned ? ", with each turned as its EXIF says" : ""));
     }
 }
@@ -46,13 +45,13 @@ void run(const BlurJob& job) {
     if (!job.depth && job.radius != std::floor(job.radius)) {
         throw CLI::ValidationError("--radius", "it must be a whole number, unless there is a --depth map");
     }
-    refuse_to_overwrite(job.input, job.output);
+    job.files.check({job.depth.value_or("")});
+    PictureReader reader(job.files.loading);
     std::future<Photo> loading_map;
     if (job.depth) {
-        refuse_to_overwrite(*job.depth, job.output);
-        loading_map = std::async([&job, path = *job.depth] { return load_photo(path, job.loading); });
+        loading_map = in_background([&reader, name = *job.depth] { return reader.load(name); });
     }
-    Photo photo = load_photo(job.input, job.loading);
+    Photo photo = reader.load(job.files.input);
     report_warnings("bromide", photo.warnings);
     const Device device = open_for_files(job.device);
     const Alpha alpha = photo.has_alpha() ? Alpha::last : Alpha::none;
@@ -73,7 +72,7 @@ void run(const BlurJob& job) {
         };
         std::visit(blur, photo.pixels);
     }
-    report_warnings("bromide", save(photo, job.output, job.saving));
+    report_warnings("bromide", job.files.write(photo, reader));
 }
 
 }  // namespace
@@ -81,7 +80,7 @@ void run(const BlurJob& job) {
 void add_blur_command(CLI::App& app) {
     const auto job = std::make_shared<BlurJob>();
     CLI::App& command = *app.add_subcommand("blur", "Blur a photo, evenly or by the depth of each pixel");
-    command.add_option("INPUT", job->input, "The PNG or JPEG to blur")->type_name("FILE")->required();
+    job->files.add_options(command, "The PNG or JPEG to blur");
     add_number(command, "--radius", job->radius, 0, 1e9,
                "In pixels; with --depth, at a distance of 1 from the focus")
         ->type_name("R")
@@ -94,8 +93,8 @@ void add_blur_command(CLI::App& app) {
         add_number(command, "--focus", job->focus, 0, 1, "The depth that stays sharp")->type_name("Z");
     depth->needs(focus);
     focus->needs(depth);
-    add_file_options(command, job->output, job->loading, job->saving);
     add_device_option(command, job->device);
+    add_threads_option(command);
     command.callback([job] { run(*job); });
 }
 

@@ -28,8 +28,8 @@ struct Picture {
     Image<float> pixels;
     double white = 0;
 
-    Picture(const std::string& path, const LoadOptions& options) {
-        Photo photo = load_photo(path, options);
+    Picture(const std::string& path, PictureReader& reader) {
+        Photo photo = reader.load(path);
         report_warnings("bromide", photo.warnings);
         make_upright(photo);
         pixels = Image<float>(photo.width(), photo.height(), photo.channels());
@@ -45,18 +45,21 @@ struct Picture {
 };
 
 void compare(const Options& options) {
+    refuse_stdin_twice({options.first, options.second});
     refuse_to_overwrite(options.first, options.sheet);
     refuse_to_overwrite(options.second, options.sheet);
-    const Picture first(options.first, options.loading), second(options.second, options.loading);
+    PictureReader reader(options.loading);
+    const Picture first(options.first, reader), second(options.second, reader);
     if (size_of(first.pixels) != size_of(second.pixels)) {
-        throw Error(ErrorCode::shape_mismatch, options.first + " is " + size_of(first.pixels) + ", but " +
-                                                   options.second + " is " + size_of(second.pixels));
+        throw Error(ErrorCode::shape_mismatch, shown_name(options.first) + " is " + size_of(first.pixels) +
+                                                   ", but " + shown_name(options.second) + " is " +
+                                                   size_of(second.pixels));
     }
     const Comparison comparison = compare_pictures(first.pixels, second.pixels);
     const double white = std::max(first.white, second.white);
     if (!options.sheet.empty()) {
         const auto title = [](const std::string& path) {
-            return std::filesystem::path(path).filename().string();
+            return std::filesystem::path(shown_name(path)).filename().string();
         };
         const std::vector<Panel> panels{{title(options.first), first.pixels},
                                         {title(options.second), second.pixels}};
@@ -71,12 +74,12 @@ void compare(const Options& options) {
 void add_compare_command(CLI::App& app) {
     const auto options = std::make_shared<Options>();
     CLI::App& command = *app.add_subcommand("compare", "Measure and draw how two pictures differ");
-    command.add_option("A", options->first, "A PNG or JPEG")->type_name("FILE")->required();
+    command.add_option("A", options->first, "A PNG or JPEG, or - for stdin")->type_name("FILE")->required();
     command.add_option("B", options->second, "Another, of the same size")->type_name("FILE")->required();
-    add_file_options(command, options->sheet, options->loading, options->saving);
-    command.get_option("--output")
-        ->required(false)
-        ->description("A sheet of both pictures and their difference");
+    command.add_option("-o,--output", options->sheet, "A sheet of both pictures and their difference")
+        ->type_name("FILE")
+        ->check(check_output_name);
+    add_codec_options(command, options->loading, options->saving);
     command.callback([options] { compare(*options); });
 }
 

@@ -18,15 +18,12 @@ namespace bromide::app {
 namespace {
 
 struct SmoothJob {
-    std::string input;
-    std::string output;
+    FilterFiles files;
     std::string device = "auto";
     double sigma = 0;
     StructureOptions structure;
     TensorOptions tensors;
     SmoothOptions solving;
-    LoadOptions loading;
-    SaveOptions saving;
 };
 
 int colour_count(const Photo& photo) {
@@ -92,16 +89,17 @@ SolverReport smooth_on_quickest_device(Photo& photo, const SmoothJob& job) {
 }
 
 void run(const SmoothJob& job) {
-    refuse_to_overwrite(job.input, job.output);
-    Photo photo = load_photo(job.input, job.loading);
+    job.files.check();
+    PictureReader reader(job.files.loading);
+    Photo photo = reader.load(job.files.input);
     report_warnings("bromide", photo.warnings);
 
     const SolverReport report = job.device == "auto" ? smooth_on_quickest_device(photo, job)
                                                      : smooth_photo(photo, job, Device::open(job.device));
-    report_warnings("bromide", save(photo, job.output, job.saving));
+    report_warnings("bromide", job.files.write(photo, reader));
     if (report.hit_limit) {
         std::ostringstream warning;
-        warning << job.input << ": the solver hit its limit of " << report.iterations
+        warning << shown_name(job.files.input) << ": the solver hit its limit of " << report.iterations
                 << " iterations at a residual of " << report.residual
                 << ", so the smoothing is unfinished; raise --max-iterations";
         report_warnings("bromide", {warning.str()});
@@ -114,10 +112,10 @@ void add_smooth_command(CLI::App& app) {
     const auto job = std::make_shared<SmoothJob>();
     CLI::App& command =
         *app.add_subcommand("smooth", "Remove noise by smoothing along edges and not across them");
-    command.add_option("INPUT", job->input, "The PNG or JPEG to smooth")->type_name("FILE")->required();
+    job->files.add_options(command, "The PNG or JPEG to smooth");
     add_number(command, "--sigma", job->sigma, 0, 1e4, "How far to smooth, in pixels")->required();
-    add_file_options(command, job->output, job->loading, job->saving);
     add_device_option(command, job->device);
+    add_threads_option(command);
     for (CLI::Option* option : {
              add_number(command, "--window", job->structure.window, 0, 1000,
                         "How far to look for an edge's direction"),

@@ -1,5 +1,7 @@
 #include "common/device_option.h"
 
+#include "common/number_option.h"
+
 namespace bromide::app {
 namespace {
 
@@ -23,6 +25,15 @@ CLI::Option* add_device_option(CLI::App& command, std::string& name) {
         ->check([](const std::string& value) {
             return is_device_name(value) ? "" : "'" + value + "' is not auto, host, cuda[:N] or opencl[:N]";
         });
+}
+
+void add_threads_option(CLI::App& command) {
+    const NumberRange range{1, most_threads, true};
+    command
+        .add_option_function<int>("--threads", set_host_threads,
+                                  "Threads to work with, " + range.text() + " (one for each CPU at hand)")
+        ->type_name("N")
+        ->transform(range.validator());
 }
 
 Device open_for_files(const std::string& name) {

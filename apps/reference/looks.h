@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "reference/noise.h"
+#include "reference/pixels.h"
 #include "reference/white.h"
 
 // Plain loops for looks, in double, and inputs for them.
@@ -60,13 +61,38 @@ inline Triple combined(const Triple& tone, const Triple& colour) {
             wanted + (colour[2] - own) * share};
 }
 
-/// At full strength.
-inline Triple through_look(const Look& look, const Triple& colour, bool clamps) {
-    Triple result = colour;
-    for (std::size_t c = 0; c < look.curves.size(); ++c) {
-        result[c] = look.curves[c](colour[c]);
+/// A pixel's centre, as shares of the picture's width and height.
+using Place = std::array<double, 2>;
+
+inline Triple through_field(const ColourField& field, const Triple& colour, const Place& place) {
+    const double across = std::clamp(place[0] * field.width - 0.5, 0.0, field.width - 1.0);
+    const double down = std::clamp(place[1] * field.height - 0.5, 0.0, field.height - 1.0);
+    Triple result{};
+    for (int row = static_cast<int>(down); row < down + 1; ++row) {
+        for (int column = static_cast<int>(across); column < across + 1; ++column) {
+            const double weight = (1 - std::abs(column - across)) * (1 - std::abs(row - down));
+            const int node = row * field.width + column;
+            for (int c = 0; c < 3; ++c) {
+                result[c] += weight * (colour[c] * field.gains[node][c] + field.offsets[node][c]);
+            }
+        }
     }
+    return result;
+}
+
+/// At full strength.
+inline Triple through_look(const Look& look, const Triple& colour, bool clamps, const Place& place = {}) {
+    Triple result = colour;
+    const auto bend = [&](const auto& curves) {
+        for (std::size_t c = 0; c < curves.size(); ++c) {
+            result[c] = curves[c](result[c]);
+        }
+    };
+    bend(look.input_curves);
+    bend(look.curves);
     result = look.grid.size > 0 ? through_grid(look.grid, result) : result;
+    bend(look.output_curves);
+    result = look.field.width > 0 ? through_field(look.field, result, place) : result;
     if (look.only == Only::all) {
         return clamps ? clamped(result) : result;
     }
@@ -92,10 +118,11 @@ Image<T> apply_look(const Image<T>& image, const Look& look, const ApplyOptions&
             if (options.nodata && source == Triple{*options.nodata, *options.nodata, *options.nodata}) {
                 continue;
             }
-            const Triple result =
-                through_look(look, {source[0] / white<T>, source[1] / white<T>, source[2] / white<T>},
-                             grey || std::is_integral_v<T>);
-            const double share = look.strength * (options.mask ? (*options.mask)(x, y) / 255.0 : 1);
+            const Triple result = through_look(
+                look, {source[0] / white<T>, source[1] / white<T>, source[2] / white<T>},
+                grey || std::is_integral_v<T>, {(x + 0.5) / image.width(), (y + 0.5) / image.height()});
+            const double share =
+                look.strength * options.strength * (options.mask ? (*options.mask)(x, y) / 255.0 : 1);
             for (int c = 0; c < (grey ? 1 : 3); ++c) {
                 const double value =
                     source[c] + share * ((grey ? luma(result) : result[c]) * white<T> - source[c]);
@@ -104,6 +131,41 @@ Image<T> apply_look(const Image<T>& image, const Look& look, const ApplyOptions&
         }
     }
     return out;
+}
+
+/// The same for host pixels of any layout that are grey or have three colours, and with no nodata.
+inline PixelBuffer graded(ConstPixelView pixels, const Look& look, const ApplyOptions& options = {}) {
+    const int width = pixels.width(), height = pixels.height();
+    return painted(width, height, pixels.format(), [&](int x, int y) {
+        Pixel pixel = pixel_at(pixels, x, y);
+        auto& colours = pixel.colours;
+        Triple result = through_look(look, {colours[0], colours[1], colours[2]}, false,
+                                     {(x + 0.5) / width, (y + 0.5) / height});
+        if (pixels.format().colour_count() == 1) {
+            result.fill(luma(result));
+        }
+        const double share =
+            look.strength * options.strength * (options.mask ? (*options.mask)(x, y) / 255.0 : 1);
+        for (int c = 0; c < 3; ++c) {
+            colours[c] += share * (result[c] - colours[c]);
+        }
+        return pixel;
+    });
+}
+
+/// Gains and offsets that keep colours inside 0..1.
+inline ColourField uneven_field(int width, int height, uint64_t seed) {
+    Random random(seed);
+    const auto near = [&](float middle) {
+        const auto value = [&] { return middle + 0.1F * random.sample<float>(); };
+        return Colour{value(), value(), value()};
+    };
+    ColourField field{width, height, {}, {}};
+    for (int node = 0; node < width * height; ++node) {
+        field.gains.push_back(near(0.8F));
+        field.offsets.push_back(near(0));
+    }
+    return field;
 }
 
 /// A twisted grid that overshoots 0..1. No two of a cell's tetrahedra agree, so a wrong one shows.

@@ -1,19 +1,54 @@
 #pragma once
 
-#include <stdexcept>
+#include <bromide/error.h>
+#include <bromide/warnings.h>
 
-// A bromide::Error fails one frame, and the rest go on. These two reach further.
+#include <stdexcept>
+#include <string>
+
+// What can go wrong, and how it is worded. A bromide::Error fails one photo, and the others go on.
 
 namespace bromide::app {
 
-/// An option does not suit a photo. The message does not name it, since it holds for all that are like it.
-struct Misfit : std::runtime_error {
+/// A photo fails because an option does not suit it. The message does not name the photo, so that it can be
+/// shown once for all the photos that fail in the same way.
+struct UnsuitedPhoto : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// No frame can be done.
+/// The whole job stops.
 struct JobFailure : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+/// The library knows no file names, so its messages start with a word such as "source: ". This puts the
+/// file's name in that word's place. Other messages, such as a device's, stay as they are.
+std::string with_file_name(const std::string& input, const std::string& message);
+
+/// Runs a step of the library on the pixels of a file, and names that file in any Error.
+template <class Step>
+auto naming_file(const std::string& input, const Step& step) {
+    try {
+        return step();
+    } catch (const Error& error) {
+        throw Error(error.code(), with_file_name(input, error.what()));
+    }
+}
+
+/// Runs a step that no photo can do without, and turns its Error into a JobFailure.
+template <class Step>
+auto or_stop_the_job(const Step& step) {
+    try {
+        return step();
+    } catch (const Error& error) {
+        throw JobFailure(error.what());
+    }
+}
+
+/// Shows warnings that name their file already.
+void warn(const Warnings& warnings);
+
+/// Shows the library's warnings about the pixels of a file.
+void warn_about(const std::string& input, const Warnings& warnings);
 
 }  // namespace bromide::app

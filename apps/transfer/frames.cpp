@@ -1,10 +1,13 @@
 #include "transfer/frames.h"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
+#include <numeric>
+#include <set>
 
 #include "common/input_files.h"
+#include "common/picture_files.h"
+#include "transfer/folders.h"
 
 namespace bromide::app {
 
@@ -12,35 +15,42 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Hidden files are passed over: macOS leaves a "._" file beside each photo on a card.
-std::vector<std::string> photos_in(const std::string& folder) {
-    std::vector<std::string> photos;
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        std::error_code reported_on_loading;
-        if (output_format(entry.path()) && entry.path().filename().string()[0] != '.' &&
-            !entry.is_directory(reported_on_loading)) {
-            photos.push_back(entry.path());
-        }
-    }
-    if (photos.empty()) {
-        throw Error(ErrorCode::file_access, folder + (error ? ": cannot open: " + error.message()
-                                                            : ": the folder has no PNG or JPEG files"));
-    }
-    return photos;
-}
-
-bool is_folder(const std::string& name) {
-    std::error_code reported_on_opening;
-    return (!name.empty() && name.back() == '/') || fs::is_directory(name, reported_on_opening);
-}
-
 std::string output_of(const std::string& source, const TransferOptions& options) {
-    fs::path name = fs::path(source).filename();
+    fs::path name = fs::path(shown_name(source)).filename();
     if (!options.format.empty() || !output_format(name)) {
         name.replace_extension(options.format.empty() ? "png" : options.format);
     }
     return options.output / name;
+}
+
+/// An empty file is what a power cut leaves of one whose name reached the disk before its data.
+bool is_done(const std::string& output) {
+    std::error_code absent;
+    return output != standard_stream && fs::is_regular_file(output, absent) && !fs::is_empty(output, absent);
+}
+
+/// A camera counts to IMG_9999, and goes on with IMG_0001. If the sorted frames run from such a first name to
+/// such a last one, the sequence really starts after the widest gap in their numbers.
+void undo_counter_rollover(std::vector<Frame>& frames) {
+    constexpr std::size_t digits = 4;
+    std::vector<int> numbers;
+    std::set<std::string> prefixes;
+    for (const Frame& frame : frames) {
+        const std::string name = fs::path(frame.source).replace_extension();
+        if (name.size() - (name.find_last_not_of("0123456789") + 1) != digits) {
+            return;
+        }
+        prefixes.insert(name.substr(0, name.size() - digits));
+        numbers.push_back(std::stoi(name.substr(name.size() - digits)));
+    }
+    if (prefixes.size() != 1 || numbers.front() > 1 || numbers.back() != 9999) {
+        return;
+    }
+    std::adjacent_difference(numbers.begin(), numbers.end(), numbers.begin());
+    // A narrow gap is only some frames that were deleted.
+    if (const auto widest = std::max_element(numbers.begin(), numbers.end()); *widest > 1000) {
+        std::rotate(frames.begin(), frames.begin() + (widest - numbers.begin()), frames.end());
+    }
 }
 
 void refuse_clashes(std::vector<Frame> writes, const TransferOptions& options) {
@@ -48,7 +58,8 @@ void refuse_clashes(std::vector<Frame> writes, const TransferOptions& options) {
     for (const Frame& frame : writes) {
         inputs.add(frame.source);
     }
-    for (const auto& names : {options.references, options.reference_masks, {options.mask, options.lut}}) {
+    for (const auto& names :
+         {options.references, options.reference_masks, {options.mask, options.lut, options.before}}) {
         for (const std::string& name : names) {
             inputs.add(name);
         }
@@ -77,25 +88,26 @@ void refuse_clashes(std::vector<Frame> writes, const TransferOptions& options) {
 }  // namespace
 
 bool is_batch(const TransferOptions& options) {
-    return options.sources.size() > 1 || is_folder(options.sources.at(0)) || is_folder(options.output);
+    return options.sources.size() > 1 ||
+           std::any_of(options.sources.begin(), options.sources.end(), is_folder) ||
+           is_folder(options.output);
 }
 
 std::vector<Frame> list_frames(const TransferOptions& options) {
     const bool into_folder = is_batch(options) && !options.output.empty();
     std::vector<Frame> frames;
-    for (const std::string& named : options.sources) {
-        for (const std::string& source : is_folder(named) ? photos_in(named) : std::vector{named}) {
-            frames.push_back({source, into_folder ? output_of(source, options) : options.output});
-        }
+    for (const std::string& source : with_folders_opened(options.sources)) {
+        frames.push_back({source, into_folder ? output_of(source, options) : options.output});
     }
-    std::sort(frames.begin(), frames.end(), [](const Frame& a, const Frame& b) {
-        return strverscmp(a.source.c_str(), b.source.c_str()) < 0;
-    });
+    std::sort(frames.begin(), frames.end(),
+              [](const Frame& a, const Frame& b) { return in_natural_order(a.source, b.source); });
+    if (options.sequence == Sequence::smooth || options.sequence == Sequence::deflicker) {
+        undo_counter_rollover(frames);
+    }
     refuse_clashes(frames, options);
 
     for (Frame& frame : frames) {
-        std::error_code absent;
-        if (options.skip_existing && fs::is_regular_file(frame.output, absent)) {
+        if (options.skip_existing && is_done(frame.output)) {
             frame.output.clear();
         }
     }

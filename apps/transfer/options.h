@@ -1,39 +1,46 @@
 #pragma once
 
 #include <bromide/cube.h>
-#include <bromide/fit.h>
 #include <bromide/io.h>
+#include <bromide/sequence_grader.h>
 
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bromide::app {
 
 inline constexpr const char* transfer_name = "transfer";
 
-enum class Sequence { each, pooled, smooth };
+/// The words that --method takes. The method `pair` is asked for with --before.
+inline std::vector<std::pair<std::string, Method>> method_names() {
+    return {{"auto", Method::automatic},
+            {"natural", Method::natural},
+            {"light", Method::light},
+            {"local", Method::local},
+            {"histogram", Method::histogram},
+            {"linear", Method::linear},
+            {"distribution", Method::distribution}};
+}
 
 /// The command line. An empty name is a file that was not given.
 struct TransferOptions {
     std::vector<std::string> sources;
     std::vector<std::string> references;
+    std::string before;
     std::string lut;
+    /// One of colour_space_names(). Without it, a table takes samples as they are stored.
+    std::string lut_space;
+    bool as_stored = false;
     std::string output;
 
-    Method method = Method::histogram;
-    FitOptions fitting;
-    float strength = 1;
-    Only only = Only::all;
-    bool dither = false;
-    uint32_t seed = 0;
-    bool keep_detail = false;
-
+    /// It has no masks, since those are still to be read from the files below.
+    GradeOptions grading;
     std::string mask;
     std::vector<std::string> reference_masks;
-    bool confine = false;
-    int feather = 0;
-    std::optional<float> nodata;
+
+    /// Whether to suggest `--method auto` if the first photo looks unlike the reference.
+    bool may_hint = false;
 
     std::string save_lut;
     CubeOptions cube;
@@ -48,10 +55,8 @@ struct TransferOptions {
     LoadOptions loading;
     SaveOptions saving;
 
-    /// `nodata`, unless it is beyond the photo's 8 bits.
-    std::optional<float> nodata_in(const Photo& photo) const {
-        return nodata > 255 && std::holds_alternative<Image<uint8_t>>(photo.pixels) ? std::nullopt : nodata;
-    }
+    /// Whether one look goes to all the sources without their being measured.
+    bool has_fixed_look() const { return !lut.empty() || !before.empty(); }
 };
 
 }  // namespace bromide::app

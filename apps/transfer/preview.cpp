@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "drawing/lettering.h"
 
@@ -138,8 +139,36 @@ void draw_panel(Canvas cell, const PreviewPanel& panel, int picture_room, float 
     draw_ramp(cell.region({0, ramp_top, side, ramp_height}), Look());
 }
 
-void draw_curves(Canvas cell, const Look& look) {
-    draw_text(cell, 0, 0, look.is_per_channel() ? "Curves" : "Curves along the grey axis");
+/// What a look that differs from place to place does on average.
+Look averaged_over_places(Look look) {
+    const ColourField field = std::exchange(look.field, {});
+    Colour gain{}, offset{};
+    const auto count = static_cast<float>(field.gains.size());
+    for (std::size_t i = 0; i < field.gains.size(); ++i) {
+        for (int c = 0; c < 3; ++c) {
+            gain[c] += field.gains[i][c] / count;
+            offset[c] += field.offsets[i][c] / count;
+        }
+    }
+    Look mean;
+    mean.only = std::exchange(look.only, Only::all);
+    mean.strength = std::exchange(look.strength, 1.0F);
+    mean.grid = sample_grid(look, 17);
+    for (Colour& node : mean.grid.nodes) {
+        for (int c = 0; c < 3; ++c) {
+            node[c] = node[c] * gain[c] + offset[c];
+        }
+    }
+    return mean;
+}
+
+void draw_curves(Canvas cell, const Look& whole_look) {
+    const bool is_local = !whole_look.is_global();
+    const Look look = is_local ? averaged_over_places(whole_look) : whole_look;
+    draw_text(cell, 0, 0,
+              is_local                ? "Curves, on average"
+              : look.is_per_channel() ? "Curves"
+                                      : "Curves along the grey axis");
     const int ramp_top = cell.height() - 2 * ramp_height;
     const Canvas chart = cell.region({0, title_height, side, ramp_top - title_height});
     paint(chart, chart_paper);

@@ -1,9 +1,10 @@
 #include "transfer/workers.h"
 
 #include <algorithm>
-#include <future>
 
+#include "common/background.h"
 #include "common/messages.h"
+#include "common/picture_files.h"
 #include "transfer/faults.h"
 
 namespace bromide::app {
@@ -11,21 +12,21 @@ namespace bromide::app {
 Workers::Workers(const std::vector<Frame>& frames, int threads, int passes)
     : frames_(frames), threads_(threads), failed_(frames.size()), steps_(frames.size() * passes) {}
 
-void Workers::report_misfit(const std::string& source, const std::string& cause) {
+void Workers::report_unsuited(const std::string& source, const std::string& cause) {
     const std::lock_guard lock(mutex_);
-    if (misfits_.insert(cause).second) {
+    if (causes_reported_.insert(cause).second) {
         report(transfer_name,
                source + ": " + cause + (frames_.size() > 1 ? " (said once for all such photos)" : ""));
     }
 }
 
 void Workers::attempt(std::size_t frame, const Step& step) {
-    const std::string& source = frames_[frame].source;
+    const std::string source = shown_name(frames_[frame].source);
     try {
         step(frame);
         return;
-    } catch (const Misfit& misfit) {
-        report_misfit(source, misfit.what());
+    } catch (const UnsuitedPhoto& unsuited) {
+        report_unsuited(source, unsuited.what());
     } catch (const Error& error) {
         // A device's error names no file.
         const std::string text = error.what(), name = plain_text(source) + ": ";
@@ -57,7 +58,7 @@ void Workers::run(std::size_t begin, std::size_t end, const Step& step) {
     };
     std::vector<std::future<void>> others;
     for (std::size_t count = 1; count < std::min(threads_, end - begin); ++count) {
-        others.push_back(std::async(work));
+        others.push_back(in_background(work));
     }
     work();
     for (std::future<void>& other : others) {

@@ -10,8 +10,8 @@
 
 namespace bromide::app {
 
-/// Takes frames through a step, one on each thread. Decoding is serial, so that is what overlaps it, and the
-/// memory in use depends on the threads and not on the frames.
+/// Takes frames through a step, one frame on each thread. A single photo is decoded by one core, so this is
+/// what keeps all the cores busy. The memory in use grows with the threads, and not with the frames.
 class Workers {
 public:
     using Step = std::function<void(std::size_t frame)>;
@@ -30,16 +30,16 @@ public:
 
 private:
     void attempt(std::size_t frame, const Step& step);
-    void report_misfit(const std::string& source, const std::string& cause);
+    void report_unsuited(const std::string& source, const std::string& cause);
 
     const std::vector<Frame>& frames_;
     std::size_t threads_;
     std::vector<char> failed_;
     std::size_t steps_;
     std::atomic<std::size_t> steps_done_ = 0;
-    std::atomic<std::size_t> unfinished_ = 0;  ///< In this run.
+    std::atomic<std::size_t> unfinished_ = 0;  ///< The frames of the current `run` that are still to end.
     std::mutex mutex_;
-    std::set<std::string> misfits_;
+    std::set<std::string> causes_reported_;
     ProgressLine progress_{transfer_name};
 };
 

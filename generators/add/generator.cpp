@@ -1,3 +1,6 @@
+// definition.h says what this computes. The host adds a vector of samples at a time. A GPU thread adds all
+// the 8- or 16-bit samples in a 64-bit word at once.
+
 #include "common/pointwise.h"
 #include "common/tuning.h"
 #include "common/variant_generator.h"
@@ -6,8 +9,9 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-/// The saturating sums of the `bits`-wide samples in two words. Sample by sample, this would bound a GPU's
-/// speed.
+/// The saturating sums of the `bits`-wide samples in two words. Adding them one by one would take a GPU
+/// longer than loading them does. The samples are added without their top bits, so that no carry reaches the
+/// next sample, and then those that overflow are filled with ones.
 Expr saturating_sums(const Expr& a, const Expr& b, int bits) {
     const Expr tops(UINT64_MAX / ((uint64_t{1} << bits) - 1) << (bits - 1));
     const Expr below_tops = (a & ~tops) + (b & ~tops), either = (a | b) & tops;

@@ -1,3 +1,10 @@
+// definition.h says what this computes. This is the host's box blur; a GPU's is in windows/.
+//
+// A thread walks down a band of rows, and keeps the sum of the window's rows in each column: at each step it
+// adds the row that enters and subtracts the row that leaves. It then takes running sums along those column
+// sums, and a window's sum is the difference of two of them. So the cost does not depend on the radius, and
+// no table is stored.
+
 #include "common/variant_generator.h"
 #include "common/windows.h"
 
@@ -5,9 +12,6 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-/// The host's box blur. It stores no table: a thread walks down a band of rows with the window's column sums
-/// in its cache, and a box is the difference of two running sums along them.
-///
 /// In mode "narrow" sums have 32 bits, and a box's must fit in 31. In mode "wide" they are doubles, which
 /// hold any sum of integer samples exactly. Mode "alpha" is wide, and weights RGBA uint8 by its alpha.
 class BoxBlur : public VariantGenerator<BoxBlur> {
@@ -48,7 +52,7 @@ public:
     }
 
 private:
-    /// Room on both sides of a row, for the reach of one step of the running sums.
+    /// The zeros on each side of a row. One step of the running sums reads no further back than this.
     static constexpr int margin = 64;
 
     Expr starts_band() const { return y_ % max(band_rows, 1) == 0; }
@@ -110,7 +114,8 @@ private:
         before.where(starts_band());
         running_(before, y_) = cast(sum_type_, 0);
 
-        // A step of several pixels makes a whole vector depend only on earlier vectors.
+        // A running sum is the one `lanes_` pixels back plus the pixels between. A whole vector of them then
+        // depends only on earlier vectors.
         const Expr stride = lanes_ * channels(), summed = (count + stride + lanes_ - 1) / lanes_ * lanes_;
         const RDom inside(0, summed, "inside");
         Expr recent = columns_(x_, y_);
@@ -141,7 +146,7 @@ private:
 
     void schedule_host(const Consumer& consumer) {
         const Var band("band"), row("row");
-        // A vector of one pixel finds its alpha by a broadcast.
+        // With alpha a vector is one pixel, so that one broadcast brings the alpha to every lane.
         const int lanes = weighted_ ? 4 : 2 * get_target().natural_vector_size(sum_type_);
         consumer.stage()
             .split(consumer.y, band, row, max(band_rows, 1), TailStrategy::GuardWithIf)
@@ -164,7 +169,8 @@ private:
             running_.update(update).allow_race_conditions().vectorize(running_loops_[update], lanes_,
                                                                       TailStrategy::GuardWithIf);
         }
-        // Inlined, its additions are reordered into the chain from one vector to the next.
+        // If this stage were inlined, the compiler would add its terms one by one to the previous vector, and
+        // each vector would wait longer for the one before it.
         recent_.compute_at(running_, running_loops_[1]).bound_extent(x_, lanes_).vectorize(x_);
     }
 

@@ -20,17 +20,12 @@ Expr dither_noise(const Expr& x, const Expr& y, const Expr& seed) {
     return (cast<float>(cast<int>(bits >> 25)) - 63.5F) / 128;
 }
 
-Expr luma_of(const Rgb& colour) {
-    return 0.299F * colour[0] + 0.587F * colour[1] + 0.114F * colour[2];
-}
-
 /// As in runtime/looks/look.cpp.
-Rgb with_luma(const Rgb& colour, const Expr& luma, float white) {
+Rgb with_luma(const Rgb& colour, const Expr& luma, const Expr& black, const Expr& white, float tiny) {
     const Expr own = luma_of(colour);
     const Expr least = min(colour[0], colour[1], colour[2]), most = max(colour[0], colour[1], colour[2]);
-    const float tiny = 1e-6F * white;
     const Expr room =
-        min(1.0F, (luma + tiny) / (own - least + tiny), (white - luma + tiny) / (most - own + tiny));
+        min(1.0F, (luma - black + tiny) / (own - least + tiny), (white - luma + tiny) / (most - own + tiny));
     return each_channel([&](int c) { return luma + (colour[c] - own) * room; });
 }
 
@@ -49,8 +44,11 @@ public:
     GridInput grid;
     GeneratorInput<bool> only_tone{"only_tone"};
     GeneratorInput<bool> only_colour{"only_colour"};
+    GeneratorInput<float> range_min{"range_min"};  ///< For floats: the look's black and white.
+    GeneratorInput<float> range_max{"range_max"};
     GeneratorInput<float> strength{"strength"};
     GeneratorInput<int> seed{"seed"};
+    GeneratorInput<int> left{"left"};
     GeneratorInput<int> top{"top"};
     PixelOutput output{"output"};
 
@@ -62,9 +60,12 @@ public:
 
     void generate() {
         const Type type = input_type;
-        const float white = white_of(type);
+        const Expr black = type.is_float() ? Expr(range_min) : Expr(0.0F);
+        const Expr white = type.is_float() ? Expr(range_max) : Expr(white_of(type));
         const auto clamped = [&](const Rgb& colour) {
-            return each_channel([&](int c) { return clamp_from_zero(colour[c], white); });
+            return each_channel([&](int c) {
+                return type.is_float() ? clamp(colour[c], black, white) : clamp_from_zero(colour[c], white);
+            });
         };
         const Rgb samples = read(input).colour;
         const Rgb source = each_channel([&](int c) { return as_number(samples[c]); });
@@ -74,7 +75,8 @@ public:
 
         const Rgb before = clamped(source), after = clamped(mapped);
         const Rgb part =
-            with_luma(choose(only_tone, before, after), luma_of(choose(only_tone, after, before)), white);
+            with_luma(choose(only_tone, before, after), luma_of(choose(only_tone, after, before)), black,
+                      white, 1e-6F * white_of(type));
         const Rgb result = choose(only_tone || only_colour, part, type.is_float() ? mapped : after);
         const Rgb change = each_channel([&](int c) { return (result[c] - source[c]) * strength; });
 
@@ -95,7 +97,7 @@ private:
             return each_channel([&](int c) { return finite_or_zero(colour[c]); });
         }
         const Func table = shaped.read_inside();
-        const Expr noise = dither_noise(x, y + top, seed);
+        const Expr noise = dither_noise(x + left, y + top, seed);
         return each_channel([&](int c) {
             const Expr level = cast<int>(samples[c]);
             return table(level, c) + noise * table(level, c + 3);
@@ -104,7 +106,8 @@ private:
 };
 
 /// Adds the change, plus noise of `dither` levels, by the share that `mask` gives. A pixel whose colours
-/// all equal `nodata` is left alone, and no other integer pixel becomes one.
+/// all equal `nodata` is left alone, and no other integer pixel becomes one. `left` and `top` place the image
+/// in the whole picture.
 class AddChange : public ColourGenerator<AddChange> {
 public:
     ImageInput input{"input"};
@@ -115,6 +118,7 @@ public:
     GeneratorInput<float> nodata{"nodata"};
     GeneratorInput<float> dither{"dither"};
     GeneratorInput<int> seed{"seed"};
+    GeneratorInput<int> left{"left"};
     GeneratorInput<int> top{"top"};
     PixelOutput output{"output"};
 
@@ -131,7 +135,7 @@ public:
         const Rgb source = pixel.colour, step = read(change).colour;
         const Expr cover = select(has_mask, samples_of(mask)(x, y), 255);
         const Expr share = select(cover == 255, 1.0F, cover * (1.0F / 255));
-        const Expr noise = dither * dither_noise(x, y + top, seed);
+        const Expr noise = dither * dither_noise(x + left, y + top, seed);
         Rgb result = each_channel(
             [&](int c) { return as_sample(as_number(source[c]) + share * (step[c] + noise), source[c]); });
         if (!type.is_float()) {

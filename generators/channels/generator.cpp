@@ -1,3 +1,6 @@
+// definition.h says what these compute. The luma of integers is summed in thousandths, so that every backend
+// rounds it alike. A float alpha is tested by its bits, because the code is compiled as if there were no NaN.
+
 #include "common/pointwise.h"
 #include "common/tuning.h"
 #include "common/variant_generator.h"
@@ -20,9 +23,8 @@ public:
     }
 
 protected:
-    /// `channel_counts` get their own host code, in which strided loads become vector shuffles.
-    void write(const Func& result, std::initializer_list<int> channel_counts) {
-        const Consumer consumer = output.write(result);
+    /// Each of `channel_counts` gets its own host code, in which strided loads become vector shuffles.
+    void schedule(const Consumer& consumer, std::initializer_list<int> channel_counts) {
         schedule_pointwise(consumer, {}, this->get_target(), tuning.value());
         if (!this->on_gpu()) {
             for (int count : channel_counts) {
@@ -46,7 +48,7 @@ public:
 
         Func luma("luma");
         luma(x, y) = type.is_float() ? sum : cast(type, (sum + 500) / 1000);
-        write(luma, {3, 4});
+        schedule(output.write(luma), {3, 4});
     }
 };
 
@@ -60,7 +62,7 @@ public:
 
         Func visible("visible");
         visible(x, y) = select(above_zero, cast<uint8_t>(255), cast<uint8_t>(0));
-        write(visible, {2, 4});
+        schedule(output.write(visible), {2, 4});
     }
 };
 

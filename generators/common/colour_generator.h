@@ -17,7 +17,6 @@ protected:
     Halide::Expr is_grey() const {
         return this->fixed_channels.value() >= 3 ? Halide::Expr(0) > 0 : this->channels() < 3;
     }
-    Halide::Expr has_alpha() const { return this->channels() % 2 == 0; }
 
     struct Pixel {
         Rgb colour;  ///< Grey is three equal values.

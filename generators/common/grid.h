@@ -37,7 +37,7 @@ struct Tetrahedron {
     }
 };
 
-/// A ColourGrid as arguments of a pipeline, and the tetrahedral lookup in it. runtime/looks/baked_look.h is
+/// A ColourGrid as arguments of a pipeline, and the tetrahedral lookup in it. runtime/looks/look_tables.h is
 /// the other side. A node is four floats, so that it is one load.
 class GridInput {
 public:

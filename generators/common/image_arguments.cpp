@@ -46,7 +46,7 @@ Func ImageInput::read_inside() {
 
 Func ImageInput::read_samples(bool clamped) {
     const Var x("x"), y("y");
-    // The promise stands in for guards that bounds inference cannot see.
+    // Where a guard keeps reads inside the view, bounds inference cannot see it, and needs the promise.
     const auto inside = [&](const Expr& coordinate, int dimension) {
         const Expr last = buffer_.dim(dimension).max();
         return clamped ? clamp(coordinate, 0, last) : unsafe_promise_clamped(coordinate, 0, last);
@@ -112,16 +112,17 @@ Consumer ImageOutput::write(const Func& value, const Expr& accumulate) {
     }
 
     const int lanes = gpu_lanes(sample_);
-    buffer_.set_host_alignment(8);
+    buffer_.set_host_alignment(gpu_word_bytes);
     for (int dimension : {1, 2}) {
         buffer_.dim(dimension).set_stride(buffer_.dim(dimension).stride() / lanes * lanes);
     }
     RDom area(0, buffer_.dim(0).extent(), 0, height(), "area");
-    // Marked likely, whole words get a vector store and only a row's first word goes sample by sample.
-    // Halide 21 reduces the test for a whole vector only in this form, and its OpenCL backend needs that.
+    // Because the test is marked likely, whole words get a vector store, and only a row's first word is
+    // stored sample by sample. Halide 21 turns it into one test for the whole vector only when it is spelled
+    // with `>`, and its OpenCL backend needs that.
     area.where(likely(area.x > lead_ - 1));
-    // This is 1. A promise makes partial words a plain loop, where predicated vectors would break that
-    // backend.
+    // This is always 1. With a promise in the index, Halide stores a partial word in a plain loop. It would
+    // otherwise use a predicated vector, which its OpenCL backend cannot emit.
     const Expr view_plane = unsafe_promise_clamped(min(lead_ + 1, 1), 0, 1);
     buffer_(area.x, area.y, view_plane) = value(area.x - lead_, area.y);
     return {buffer_, 0, area.x, area.y};
@@ -134,7 +135,7 @@ Consumer ImageOutput::write_skewed(const Func& value, const Expr& skew) {
     RDom area(0, buffer_.dim(0).extent() + skew, 0, height(), "area");
     area.where(area.x >= skew);
     buffer_(area.x - skew, area.y, 1) = value(area.x - skew, area.y);
-    // Each point has a sample of its own, which Halide cannot prove.
+    // No two points of the area store the same sample, but Halide cannot prove that.
     buffer_.update().allow_race_conditions();
     return {buffer_, 0, area.x, area.y};
 }

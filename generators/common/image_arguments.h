@@ -34,7 +34,7 @@ public:
     /// The stage of `read` that touches memory.
     const Halide::Func& loads() const { return loads_; }
 
-    /// Given this, `read` loads each word once and has nothing to shift.
+    /// The input's own lead. If it is passed to `read`, each word is loaded once and nothing is shifted.
     Halide::Expr lead() const { return as_words_ ? Halide::Expr(lead_) : Halide::Expr(0); }
 
     Halide::Expr row_samples() const { return row_samples_; }

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <Halide.h>
+#include <bromide/detail/pipeline_constants.h>
 
 namespace bromide::halide {
 
-/// Per-channel numbers reach a pipeline repeated along a row of this many samples. The channel counts and
-/// the vector widths all divide it, so the numbers for a vector of samples are one dense load.
-constexpr int phase_count = 48;
+using detail::phase_count;
 
-/// One such row of `table`, as a Func of the sample's x.
+/// A row of `table` holds one number for each channel, repeated along `phase_count` samples. This gives the
+/// number for sample x, with an index that Halide can see to be dense within each vector.
 inline Halide::Func per_sample(const Halide::Func& table, int row) {
     constexpr int vector = 16;
     const Halide::Var x("x");

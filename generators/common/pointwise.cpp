@@ -53,7 +53,8 @@ LoopLevel schedule_pointwise_gpu(const Consumer& consumer, const std::vector<Fun
         .vectorize(lane)
         .never_partition_all();
 
-    // A load cannot move above the guard of an earlier row's store, so left inline they would queue up.
+    // A compiler cannot move a load above the guard of an earlier row's store. If the loads were left inline,
+    // each would wait for the one before it.
     for (Func load : loads) {
         const Var x = load.args().at(0), y = load.args().at(1);
         load.compute_at(consumer.at(thread))

@@ -6,8 +6,9 @@
 
 namespace bromide::halide {
 
-/// Whether this is ImageOutput's stage for small samples. Other stages have no alignment to gain from
-/// vectors, and at a row's end would need predicated ones, which the OpenCL backend cannot emit.
+/// Whether this is the stage in which ImageOutput stores 8- or 16-bit samples on a GPU, the only one that is
+/// vectorized there. Other stages are not aligned, so vectors gain nothing, and at a row's end they would
+/// need predicated vectors, which the OpenCL backend cannot emit.
 inline bool stores_words(const Consumer& consumer) {
     return consumer.x.is_rvar;
 }

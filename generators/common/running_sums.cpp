@@ -17,8 +17,8 @@ Shifted::Shifted(const Func& input, const Shape& shape, const Expr& right, const
 }
 
 Expr Shifted::covers(const Expr& x, const Expr& y, const Expr& width, const Expr& height) const {
-    // One unsigned test for both ends. From signed ones Halide would prove `inside`'s promises, drop them,
-    // and later find the input read out of bounds.
+    // One unsigned comparison tests both ends. Given two signed ones, Halide would prove the promises in
+    // `inside` and drop them, and a later pass would then report that the input is read out of bounds.
     const auto fits = [](const Expr& start, const Expr& length, const Expr& size) {
         return cast<uint32_t>(start) < cast<uint32_t>(max(size - length + 1, 0));
     };

@@ -16,7 +16,7 @@ public:
     /// ahead.
     Halide::Func anywhere{"shifted"};
 
-    /// Cheaper, but only for a box that the image `covers`.
+    /// The same without the tests, and so cheaper. It may be read only in a box that the image `covers`.
     Halide::Func inside{"shifted_inside"};
 
     Halide::Expr covers(const Halide::Expr& x, const Halide::Expr& y, const Halide::Expr& width,
@@ -32,7 +32,8 @@ inline Halide::Type carry_type(const Halide::Type& type) {
     return type.is_float() ? Halide::Float(64) : type;
 }
 
-/// A block of GpuCarries takes `lines` lines, each in `parts`. A thread has `batch` loads in flight.
+/// How GpuCarries shares out its work. A block takes `lines` lines, and cuts each into `parts` with a thread
+/// for each part. A thread has `batch` loads in flight.
 struct CarryShape {
     int lines = 16;
     int parts = 16;
@@ -65,7 +66,8 @@ struct BandTops {
     Halide::RDom rows, later_bands;
 };
 
-/// For the host: `result` starts each band with first_rows(x, band), and adds steps(x, y) for each later row.
+/// For the host: running sums down each band of rows. `result` starts a band with first_rows(x, band), and
+/// adds steps(x, y) for each later row.
 struct BandWalk {
     BandWalk(const Halide::Func& first_rows, const Halide::Func& steps, const Halide::Expr& height,
              bool stored_in_full);

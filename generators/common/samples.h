@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Halide.h>
+#include <bromide/detail/pipeline_constants.h>
 
 // Arithmetic on interleaved samples, written so that a run-time channel count costs no division.
 
@@ -9,14 +10,17 @@ namespace bromide::halide {
 /// Every channel count divides this, so a loop unrolled by it sees each channel at fixed positions.
 constexpr int channel_period = 12;
 
-constexpr int max_channels = 4;
+using detail::gpu_word_bytes;
+using detail::max_channels;
 
-/// x must not be negative. On a GPU it is taken as unsigned, which divides in fewer instructions. On the
-/// host it stays signed, so that Halide can fold it in a loop unrolled by the period.
+/// Prepares `x`, which must not be negative, for a division. On a GPU it becomes unsigned, which divides in
+/// fewer instructions. On the host it stays signed, so that Halide can fold the division away in a loop that
+/// is unrolled by `channel_period`.
 inline Halide::Expr as_index(const Halide::Expr& x, const Halide::Target& target) {
     return target.has_gpu_feature() ? Halide::cast<uint32_t>(x) : x;
 }
 
+/// The channel of sample `x`. Of the counts 1 to 4, only 3 needs more than a mask.
 inline Halide::Expr channel_of(const Halide::Expr& x, const Halide::Expr& channels,
                                const Halide::Target& target) {
     const Halide::Expr of_three = Halide::cast<int>(as_index(x, target) % 3);
@@ -24,6 +28,7 @@ inline Halide::Expr channel_of(const Halide::Expr& x, const Halide::Expr& channe
                                           0, channels - 1);
 }
 
+/// The pixel that sample `x` belongs to.
 inline Halide::Expr pixel_of(const Halide::Expr& x, const Halide::Expr& channels,
                              const Halide::Target& target) {
     const Halide::Expr of_three = Halide::cast<int>(as_index(x, target) / 3);
@@ -34,12 +39,14 @@ inline Halide::Expr divide_up(const Halide::Expr& count, const Halide::Expr& div
     return (count + divisor - 1) / divisor;
 }
 
-/// 0, in a form that no compiler can fold, given a run-time `count` that is not negative.
+/// 0, written so that no compiler can see that it is 0, given a run-time `count` that is not negative.
 inline Halide::Expr hidden_zero(const Halide::Expr& count) {
     return Halide::cast<int>(Halide::reinterpret<uint32_t>(count) >> 31);
 }
 
-/// Tests the bits, because GPU code is compiled on the assumption that no float is NaN or infinite.
+// The next functions test the bits, because GPU code is compiled on the assumption that no float is NaN or
+// infinite.
+
 inline Halide::Expr magnitude_bits(const Halide::Expr& value) {
     return Halide::reinterpret<uint32_t>(value) & Halide::Expr(0x7fffffffU);
 }
@@ -67,9 +74,9 @@ inline float white_of(const Halide::Type& sample) {
     return sample.is_float() ? 1 : static_cast<float>((1 << sample.bits()) - 1);
 }
 
-/// How many samples a GPU thread moves at once: 8 bytes of small ones, else one.
+/// How many samples a GPU thread moves at once: a word of small ones, else one.
 inline int gpu_lanes(const Halide::Type& type) {
-    return type.bytes() < 4 ? 8 / type.bytes() : 1;
+    return type.bytes() < 4 ? gpu_word_bytes / type.bytes() : 1;
 }
 
 /// The samples in 64-bit `words`, whose first starts `lead` samples left of x = 0.

@@ -1,3 +1,6 @@
+// definition.h says what this computes. An element may be a struct of any size, so the wrapper repeats its
+// bytes in a small pattern, and this copies whole vectors of the pattern.
+
 #include "common/pointwise.h"
 #include "common/tuning.h"
 #include "common/variant_generator.h"
@@ -19,13 +22,13 @@ public:
     }
 
     void generate() {
-        constexpr int piece = 64;
+        constexpr int width = detail::fill_pattern_width;
         const Var x("x"), y("y");
         const Func samples = pattern.read();
         const Expr position = x + output.lead();
 
         Func filled("filled");
-        filled(x, y) = samples(position % piece, position / piece % pattern.height());
+        filled(x, y) = samples(position % width, position / width % pattern.height());
         schedule_pointwise(output.write(filled), {}, get_target(), tuning.value());
     }
 };

@@ -1,8 +1,9 @@
+// definition.h has the guided filter. Its means are the library's box blurs, and these pipelines are the
+// arithmetic between them, on floats in which white is 1. runtime/ops/guided_filter.cpp calls them in turn.
+
 #include "common/pointwise.h"
 #include "common/sample_threads.h"
 #include "common/variant_generator.h"
-
-// The pointwise steps between the guided filter's box blurs. They work on floats in which white is 1.
 
 namespace bromide::halide {
 
@@ -14,7 +15,8 @@ public:
     BlockThreads block_threads;
 
 protected:
-    /// Where a guide has the sample for `x`. It has the image's channels, or one that serves them all.
+    /// The x of the guide's sample that belongs to the image's sample `x`. A guide has as many channels as
+    /// the image, or else one channel that serves them all.
     Expr in_guide(const Expr& one_for_all) const {
         return select(one_for_all, pixel_of(x, this->channels(), this->get_target()), x);
     }
@@ -23,15 +25,19 @@ protected:
         Func result("result");
         result(x, y) = value;
         Consumer consumer = output.write(result);
+        schedule(consumer, result);
+        return consumer;
+    }
+
+    void schedule(const Consumer& consumer, const Func& result) {
         if (this->on_gpu()) {
             schedule_sample_threads(consumer, result, 4, block_threads);
         } else {
             schedule_pointwise_host(consumer, this->get_target(), HostLoop::vectors);
         }
-        return consumer;
     }
 
-    /// On the host, a guide with the image's channels gets its own loop, of dense loads.
+    /// On the host, a guide with the image's channels gets a loop of its own, which loads whole vectors.
     void write_guided(ImageOutput& output, const Expr& value, const Expr& one_for_all) {
         const Consumer consumer = write(output, value);
         if (!this->on_gpu()) {

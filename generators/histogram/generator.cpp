@@ -1,3 +1,6 @@
+// definition.h says what this computes, and host.cpp and gpu.cpp say how. This file turns samples into bins,
+// and finds the range of a float image.
+
 #include <bromide/halide/histogram.h>
 
 #include "common/phases.h"
@@ -32,7 +35,8 @@ protected:
     }
 };
 
-/// For floats, the rows of `ranges` are each channel's minimum, maximum, and bins per 2 units.
+/// For floats, the rows of `ranges` are each channel's minimum, maximum, and the scale that turns a halved
+/// sample into a bin.
 class Histogram : public MeasuringGenerator<Histogram> {
 public:
     ImageInput ranges{"ranges"};
@@ -60,14 +64,16 @@ public:
             // Halved first, so that the widest range of finite floats does not overflow.
             const Expr position = strict_float((sample * 0.5F - low * 0.5F) * per_sample(table, 2)(x));
             bin_of = Func("bin_of");
-            bin_of(x, y) = clamp(cast<int>(strict_float(min(max(position, 0.0F), 65536.0F))), 0, bins - 1);
+            bin_of(x, y) =
+                clamp(cast<int>(strict_float(min(max(position, 0.0F), float{detail::max_float_bins}))), 0,
+                      bins - 1);
             counted(x, y) =
                 chosen(x, y) && is_finite_by_bits(sample) && strict_float(sample >= low && sample <= high);
         } else {
             bins = 1 << samples.type().bits();
             counted(x, y) = chosen(x, y);
         }
-        // A mask's loads need registers too.
+        // A mask's loads need registers too, so with one a GPU thread takes fewer rows at once.
         const int rows = chosen_or(thread_rows, masked() && samples.type().bytes() < 4 ? 4 : 0);
         const HistogramTuning tuning{block_threads, rows, tasks_per_block, shared_cells, global_copies};
         const Block block =
@@ -108,6 +114,7 @@ public:
     }
 
 private:
+    /// A task takes a band of rows, in vectors of columns.
     void schedule_host(const Consumer& consumer) {
         const int lanes = natural_vector_size<float>();
         partial.compute_root().update().reorder(x, band.x, band.y).parallel(task);
@@ -115,6 +122,7 @@ private:
         consumer.stage().vectorize(consumer.x, lanes, TailStrategy::GuardWithIf);
     }
 
+    /// A thread takes one column of a band of rows. A second kernel combines the bands.
     void schedule_gpu(const Consumer& consumer) {
         const Var block("block"), thread("thread");
         const int threads =

@@ -1,6 +1,11 @@
+// The histogram on CUDA and OpenCL. Each block takes a share of the image, and counts it with atomic
+// additions into several copies of the table, so that its threads seldom wait for one counter. Adding up all
+// the copies gives the counts of definition.h. The copies are in shared memory, except for 16-bit levels,
+// which do not fit there.
+
 #include "common/samples.h"
 #include "common/tuning.h"
-#include "histogram/forms.h"
+#include "histogram/backends.h"
 
 namespace bromide::halide {
 
@@ -14,8 +19,12 @@ constexpr int warp = 32;
 constexpr int merge_bins = 8;
 constexpr int merge_batch = 6;
 
-/// How the image is dealt out. A thread takes a patch at a time, and a block takes a share of the patches
-/// in several rounds. Its Exprs speak of the sample at (lane, row, round, thread, share).
+/// How the image is divided among the threads. A patch is one word of samples from each of a few rows. In
+/// each round, every thread of a block takes one patch, and the patches of all a block's rounds are its
+/// share.
+///
+/// `bin`, `channel` and `weight` describe the sample at (lane, row, round, thread, share). Its weight is 1 if
+/// it counts, and otherwise 0.
 struct Patches {
     Var lane{"lane"}, row{"row"}, round{"round"}, thread{"thread"}, share{"share"};
     Func corners{"corners"}, bins{"bins"};
@@ -53,23 +62,25 @@ struct Patches {
                    safe_y = unsafe_promise_clamped(min(y, shape.height - 1), 0, shape.height - 1);
         bins(lane, row, round, thread, share) = problem.bin(left + lane, safe_y);
 
-        // A channel has only its share of the banks, so a warp should be at several channels at once. With an
-        // even count, words all start at the same one; then odd threads swap the samples of each pair.
+        // Each channel's counters lie in only some of the banks of shared memory, so the threads of a warp
+        // should be counting different channels. With 2 or 4 channels every word starts at the same channel,
+        // so odd threads swap the samples of each pair.
         const Expr swaps = problem.few_bins() ? shape.channels % 2 == 0 && thread % 2 == 1 : cast<bool>(0);
         const Expr partner = lane / 2 * 2 + 1 - lane % 2, x = left + select(swaps, partner, lane);
         bin = select(swaps, bins(min(partner, lanes - 1), row, round, thread, share),
                      bins(lane, row, round, thread, share));
         channel = channel_of(x + channel_period, shape.channels, target);
 
-        // In this form a compiler keeps the tests of x and y apart, and a sample pays one instruction for
-        // both.
+        // Written this way, x is tested once for each column and y once for each row. Combining the two then
+        // costs a sample only one instruction.
         const Expr in_row = reinterpret<uint32_t>((x - shape.row_samples()) & ~x) >> 31;
         weight = min(in_row, cast<uint32_t>(max(shape.height - y, 0))) &
                  cast<uint32_t>(problem.counted(x, safe_y));
     }
 
-    /// Adds the votes, a cell and a weight for each sample, to `counters`. Kept in registers, a cell is a
-    /// plain value, which Halide needs in order to see an atomic add and not a compare-and-swap loop.
+    /// A sample's vote is the counter that it goes to, and its weight. The votes are kept in registers: only
+    /// if the counter's index is a plain value does Halide emit an atomic addition, and not a
+    /// compare-and-swap loop.
     void schedule_votes(Func counters, const Func& votes) const {
         counters.update().atomic().unroll(visit.x).unroll(visit.y).gpu_threads(visit.w).never_partition_all();
         for (Func stage : {votes, bins}) {
@@ -79,9 +90,11 @@ struct Patches {
     }
 };
 
-/// A block counts its share of the image in shared memory. With few bins, each has a counter in every bank
-/// so that a warp's atomics do not collide. With more than fit, a block keeps one window of the bins, and
-/// each share is read once for every window.
+/// A block counts its share of the image in shared memory, in `cells`. With few bins, each bin has a counter
+/// in every bank, so that a warp's atomic additions do not collide. With more bins than fit, a block counts
+/// only one window, or range, of them, and each share is read once for every window.
+///
+/// `partial` is a block's counts with its copies added up, and `merged` adds up the blocks.
 struct SharedHistogram {
     Var cell{"cell"}, entry{"entry"}, window{"window"};
     Var bin{"bin"}, channel{"channel"}, part{"part"};
@@ -104,11 +117,12 @@ struct SharedHistogram {
         const Var share = patches.share;
         RDom& visit = patches.visit;
 
-        const Expr own_turn =
+        const Expr turn_in_warp =
             pixel_of(patches.thread % warp, select(channels == 4 && problem.few_bins(), 2, channels), target);
-        const Expr own_copy = cast<int>(cast<uint32_t>(own_turn) % cast<uint32_t>(copies));
+        const Expr own_copy = cast<int>(cast<uint32_t>(turn_in_warp) % cast<uint32_t>(copies));
         const Expr first_bin = problem.few_bins() ? 0 : window * window_bins;
-        // By a known power of two, the product would be shifts and masks, whose unit is the busiest.
+        // The stride is hidden from the compiler. It would turn a product with a known power of two into
+        // shifts and masks, and the GPU's unit for those is already the busiest.
         const Expr bin_stride = cells_per_bin + hidden_zero(problem.shape.height);
         votes(patches.lane, patches.row, patches.round, patches.thread, window, share) = Tuple(
             (patches.bin - first_bin) * bin_stride + own_copy * channels + patches.channel, patches.weight);
@@ -120,7 +134,8 @@ struct SharedHistogram {
         cells(cell, window, share) = cast<uint32_t>(0);
         cells(in_cells(vote[0]), window, share) += vote[1];
 
-        // Neighbouring bins start at different copies, again to spread over the banks.
+        // Neighbouring bins start their sums at different copies, so that these reads too spread over the
+        // banks.
         const RDom copy(0, copies, "copy");
         const Expr own_bin = pixel_of(entry, channels, target);
         const Expr turned = own_bin % copies + copy;
@@ -153,7 +168,7 @@ struct SharedHistogram {
 void schedule_shared(SharedHistogram h, const Consumer& consumer) {
     const Var block("block"), round("round"), thread("thread");
 
-    // The windows of one share are neighbours, so they find its samples in L2.
+    // The blocks that read one share run side by side, so most of them find its samples in L2.
     h.partial.compute_root()
         .split(h.entry, round, thread, h.patches.threads, TailStrategy::GuardWithIf)
         .reorder(round, thread, h.window, h.patches.share)

@@ -1,4 +1,4 @@
-#include "histogram/forms.h"
+#include "histogram/backends.h"
 
 namespace bromide::halide {
 

@@ -1,5 +1,8 @@
+// The histogram on the host. Each task counts a band of rows into tables of its own, so that no two threads
+// share a counter. Adding up all those tables gives the counts of definition.h.
+
 #include "common/samples.h"
-#include "histogram/forms.h"
+#include "histogram/backends.h"
 
 namespace bromide::halide {
 
@@ -7,7 +10,7 @@ using namespace Halide;
 
 namespace {
 
-/// Each task counts a band of rows into tables of its own, which are then added up.
+/// A task counts into `tables`, and adds them up in `partial`. `total` is the sum over the tasks.
 struct BandHistogram {
     Var x{"x"}, row{"row"}, bin{"bin"}, slot{"slot"}, channel{"channel"}, task{"task"};
     Func cells{"cells"}, tables{"tables"}, partial{"partial"}, total{"total"}, result{"counts"};
@@ -26,8 +29,8 @@ struct BandHistogram {
         const Expr table = few_bins ? band.x % channel_period : channel_of(band.x, shape.channels, target);
         tables(bin, slot, task) = cast<uint32_t>(0);
         if (problem.bin_of.type().bits() > 16) {
-            // Such bins are worked out, which a stage of their own does as vectors. One more bin takes the
-            // samples that do not count.
+            // The bin of a float takes arithmetic, which a stage of its own can do in vectors. Samples that
+            // do not count go to an extra bin.
             cells(x, row) = select(problem.counted(x, row), problem.bin(x, row), problem.bins);
             tables(unsafe_promise_clamped(cells(band.x, y), 0, problem.bins), table, task) +=
                 cast<uint32_t>(1);

@@ -1,34 +1,127 @@
+// The definition: a colour's result is the blend of the four nodes of the grid's tetrahedron around it.
+// common/grid.h has that lookup, and common/blend.h says how a part of the change is made.
+
+#include "blend/field.h"
+#include "common/blend.h"
 #include "common/colour_generator.h"
 #include "common/gpu_tiles.h"
 #include "common/grid.h"
+#include "look/packed_grid.h"
 
 namespace bromide::halide {
 
 using namespace Halide;
 
-/// A grid in one pass.
+/// A grid in one pass. The mode "plain" makes the whole change, and "blended" a part of it.
 class MapColours : public ColourGenerator<MapColours> {
 public:
     ImageInput input{"input"};
     GridInput grid;
+    BlendInputs blend;
     PixelOutput output{"output"};
 
     void configure() {
         input.declare(input_type, get_target());
+        blend.mask.declare(UInt(8), get_target());
         output.declare(input_type, get_target());
     }
 
     void generate() {
         const Pixel source = read(input);
-        const Rgb mapped = grid.look_up(source.colour);
+        Rgb mapped = grid.look_up(source.colour);
+        if (mode.value() == "blended") {
+            mapped = part_way(source.colour, mapped);
+        }
         const Rgb result = each_channel([&](int c) { return as_sample(mapped[c], source.colour[c]); });
         grid.schedule(write(output, pixel_of_values(result, source.last_channel)), get_target());
     }
+
+private:
+    Rgb part_way(const Rgb& samples, const Rgb& mapped) {
+        const Type type = input_type;
+        const Expr cover = select(blend.has_mask, samples_of(blend.mask)(x, y), 255);
+        return each_channel([&](int c) {
+            const Expr source = as_number(samples[c]);
+            if (type.is_float()) {
+                // So that a mask of 255 gives the same bits as no mask.
+                return select(cover == 255 && blend.strength == 1, mapped[c],
+                              blend.partly(source, mapped[c] - source, cover));
+            }
+            return blend.partly(source, clamp_from_zero(mapped[c], white_of(type)) - source, cover);
+        });
+    }
 };
 
-/// The same on a GPU for 8-bit pixels whose rows are whole 32-bit words, and a grid over 0..1. The arithmetic
-/// is in integers: a node is three fields of 21 bits, each (level + 128) x 4096 / 255, and weights add up to
-/// 255. That halves the loads from L1, which set the pace, and one product serves all channels.
+/// A grid and then a ColourField, in one pass on the host. As two steps they would take the picture through
+/// floats, which is three times as slow.
+class MapColoursByPlace : public ColourGenerator<MapColoursByPlace> {
+public:
+    ImageInput input{"input"};
+    GridInput grid;
+    FieldInput field;
+    BlendInputs blend;
+    PixelOutput output{"output"};
+
+    void configure() {
+        input.declare(input_type, get_target());
+        blend.mask.declare(UInt(8), get_target());
+        output.declare(input_type, get_target());
+    }
+
+    void generate() {
+        const float white = white_of(input_type);
+        const Tuple node = field.widened(x, channel, y);
+        rows(x, y, channel) = {node[0], node[1] * white};
+
+        const Pixel source = read(input);
+        const Rgb mapped = grid.look_up(source.colour);
+        const Expr cover = select(blend.has_mask, samples_of(blend.mask)(x, y), 255);
+        const Rgb result = each_channel([&](int c) {
+            const Expr own = as_number(source.colour[c]);
+            const Expr wanted =
+                field.applied(mapped[c], y, [&](const Expr& row) { return Tuple(rows(x, row, c)); });
+            return as_sample(blend.partly(own, clamp_from_zero(wanted, white) - own, cover),
+                             source.colour[c]);
+        });
+        schedule(write(output, pixel_of_values(result, source.last_channel)));
+    }
+
+private:
+    void schedule(const LoopLevel& strip) {
+        grid.schedule(strip, get_target());
+        field.compute_first(rows, y).bound(channel, 0, 3).reorder(channel, x, y).unroll(channel).parallel(y);
+    }
+
+    Var channel{"channel"};
+    Func rows{"rows"};
+};
+
+/// A packed grid, a pixel at a time. It serves the columns that MapColourWords cannot, with the same results.
+class MapPackedColours : public ColourGenerator<MapPackedColours> {
+public:
+    ImageInput input{"input"};
+    PackedGridInput grid;
+    BlendInputs blend;
+    PixelOutput output{"output"};
+
+    void configure() {
+        input.declare(UInt(8), get_target());
+        blend.mask.declare(UInt(8), get_target());
+        output.declare(UInt(8), get_target());
+    }
+
+    void generate() {
+        const Pixel source = read(input);
+        const Expr cover = select(blend.has_mask, samples_of(blend.mask)(x, y), 255);
+        const Rgb levels = grid.look_up(each_channel([&](int c) { return cast<int>(source.colour[c]); }),
+                                        PackedGridInput::share_of(cover, blend.strength));
+        const Rgb bytes = each_channel([&](int c) { return cast<uint8_t>(levels[c]); });
+        write(output, pixel_of_values(bytes, source.last_channel));
+    }
+};
+
+/// A packed grid, for pixels whose rows are whole 32-bit words. The mode "plain" makes the whole change,
+/// "weakened" takes the strength, and "masked" also the mask.
 ///
 /// Storing bytes would write each sector of L2 once for each channel, so a block's pixels meet in shared
 /// memory and leave as words. A thread's pixels are in one column, so they share nodes. It takes at most
@@ -39,12 +132,13 @@ public:
     GeneratorParam<int> thread_rows{"thread_rows", 8};
 
     ImageInput input{"input"};
-    GeneratorInput<Buffer<uint64_t, 2>> nodes{"nodes"};
-    GeneratorInput<int> size{"grid_size"};
+    PackedGridInput grid;
+    BlendInputs blend;
     ImageOutput output{"output"};
 
     void configure() {
         input.declare(UInt(8), get_target());
+        blend.mask.declare(UInt(8), get_target());
         output.declare(UInt(32), get_target());
     }
 
@@ -56,7 +150,10 @@ public:
         const Var across("across"), down("down");
         const Expr first = min((across * tile_width + x) * bytes, input.row_samples() - bytes);
         const Expr row = min(down * tile_height() + y, input.height() - 1);
-        Expr bits = look_up(each_channel([&](int c) { return cast<int>(samples(first + c, row)); }));
+        const Rgb levels =
+            grid.look_up(each_channel([&](int c) { return cast<int>(samples(first + c, row)); }),
+                         share_at(across * tile_width + x, row));
+        Expr bits = levels[0] | levels[1] << 8 | levels[2] << 16;
         if (bytes == 4) {
             bits = bits | cast<uint32_t>(samples(first + 3, row)) << 24;
         }
@@ -82,27 +179,15 @@ private:
         checked_choice("thread_rows", thread_rows, 1, 8);
     }
 
-    /// Three bytes.
-    Expr look_up(const Rgb& levels) {
-        nodes.dim(0).set_min(0).dim(1).set_min(0);
-        // Just short of a division by 255, so that white is at the far side of the last cell.
-        const Rgb cell = each_channel([&](int c) { return levels[c] * ((size - 1) * 257) >> 16; });
-        const Tetrahedron around(
-            cell, each_channel([&](int c) { return levels[c] * (size - 1) - cell[c] * 255; }), size);
-        const std::array<Expr, 4> weights = Tetrahedron::weights(255, around.fractions);
-
-        constexpr uint64_t half_in_each_field = 2048 * (1 + (uint64_t{1} << 21) + (uint64_t{1} << 42));
-        Expr sum = Expr(half_in_each_field);
-        for (int i = 0; i < 4; ++i) {
-            sum += nodes(unsafe_promise_clamped(around.nodes[i], 0, nodes.width() - 1), 0) *
-                   cast<uint64_t>(reinterpret<uint32_t>(weights[i]));
+    Expr share_at(const Expr& column, const Expr& row) {
+        if (mode.value() == "plain") {
+            return {};
         }
-        Expr bits = cast<uint32_t>(0);
-        for (int c = 0; c < 3; ++c) {
-            const Expr level = cast<int>(cast<uint32_t>(sum >> (21 * c + 12)) & 511) - 128;
-            bits = bits | cast<uint32_t>(clamp(level, 0, 255)) << (8 * c);
-        }
-        return bits;
+        const Expr cover =
+            mode.value() == "masked"
+                ? Expr(blend.mask.read_inside()(min(column, blend.mask.row_samples() - 1), row))
+                : Expr(255);
+        return PackedGridInput::share_of(cover, blend.strength);
     }
 
     void schedule(const Consumer& consumer, Func packed, int tile_words) {
@@ -131,4 +216,6 @@ private:
 }  // namespace bromide::halide
 
 HALIDE_REGISTER_GENERATOR(bromide::halide::MapColours, map_colours)
+HALIDE_REGISTER_GENERATOR(bromide::halide::MapColoursByPlace, map_colours_by_place)
+HALIDE_REGISTER_GENERATOR(bromide::halide::MapPackedColours, map_packed_colours)
 HALIDE_REGISTER_GENERATOR(bromide::halide::MapColourWords, map_colour_words)

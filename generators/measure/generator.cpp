@@ -6,12 +6,15 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-/// 255 for the pixels that are in `mask`, visible, finite and not `nodata`; 0 for the rest.
+/// 255 for the pixels that are in `mask`, visible, finite and not `nodata`; 0 for the rest. With `weighs`,
+/// the mask's own value takes the place of 255.
 class MeasuredPixels : public ColourGenerator<MeasuredPixels> {
 public:
     ImageInput input{"input"};
     ImageInput mask{"mask"};
     GeneratorInput<bool> has_mask{"has_mask"};
+    GeneratorInput<bool> weighs{"weighs"};
+    GeneratorInput<bool> last_is_alpha{"last_is_alpha"};
     GeneratorInput<bool> has_nodata{"has_nodata"};
     GeneratorInput<float> nodata{"nodata"};
     PixelOutput output{"output"};
@@ -24,15 +27,17 @@ public:
 
     void generate() {
         const auto [colour, alpha] = read(input);
-        Expr measured =
-            (!has_mask || samples_of(mask)(x, y) != 0) && !(has_nodata && all_equal(colour, nodata));
+        const Expr cover = select(has_mask, samples_of(mask)(x, y), 255);
+        Expr measured = cover != 0 && !(has_nodata && all_equal(colour, nodata));
+        Expr visible = alpha > 0;
         if (alpha.type().is_float()) {
-            for (const Expr& sample : {colour[0], colour[1], colour[2], alpha}) {
+            for (const Expr& sample : colour) {
                 measured = measured && is_finite_by_bits(sample);
             }
+            visible = visible && is_finite_by_bits(alpha);
         }
         Func pixel("pixel");
-        pixel(x, y) = cast<uint8_t>(select(measured && (!has_alpha() || alpha > 0), 255, 0));
+        pixel(x, y) = select(measured && (!last_is_alpha || visible), select(weighs, cover, 255), 0);
         write(output, pixel, 1);
     }
 };

@@ -1,3 +1,7 @@
+// definition.h has the filter. Smoothing works on planes, which are one channel of floats each, so an image
+// is split into planes first and merged afterwards. The filter runs down the columns and then along the rows.
+// Its taps are symmetric or antisymmetric, so the two samples at each distance share one product.
+
 #include "common/planes.h"
 #include "common/pointwise.h"
 #include "common/variant_generator.h"
@@ -21,7 +25,11 @@ public:
         const Var x("x"), y("y");
         Func scaled("scaled");
         scaled(x, y) = input.read_inside()(x * channels() + channel, y) * gain;
-        const Func stage = plane.write(scaled);
+        schedule(plane.write(scaled));
+    }
+
+private:
+    void schedule(const Func& stage) {
         if (on_gpu()) {
             schedule_sample_per_thread(stage, block_threads);
         } else {
@@ -106,6 +114,7 @@ private:
         }
     }
 
+    /// Two kernels, one for each direction.
     void schedule_gpu(const Func& stage) {
         schedule_sample_per_thread(down.in().compute_root(), block_threads);
         schedule_sample_per_thread(stage, block_threads);

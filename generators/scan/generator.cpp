@@ -1,3 +1,7 @@
+// definition.h says what this computes. A line is cut into pieces, and each piece is summed on its own,
+// starting from the total of the pieces before it. host.cpp, gpu_x.cpp and gpu_y.cpp say how each backend
+// does that.
+
 #include <bromide/halide/scan.h>
 
 #include <map>

@@ -1,9 +1,14 @@
+// The scan along rows on CUDA and OpenCL. A block takes a tile, and each of its threads sums a short run of
+// pixels in that tile. A sample's result is then the sum within its run, plus the totals of the tile's
+// earlier runs, plus the totals of the row's earlier tiles. Those last come from a kernel that runs first, so
+// the input is read twice.
+
 #include <memory>
 
 #include "common/gpu_tiles.h"
 #include "common/samples.h"
 #include "common/tuning.h"
-#include "scan/forms.h"
+#include "scan/backends.h"
 
 namespace bromide::halide {
 
@@ -26,8 +31,8 @@ void schedule_slots(Func stage, const LoopLevel& block, const TileShape& shape) 
         .never_partition_all();
 }
 
-/// The inclusive scan, in shared memory, of a value for each thread: along each row's `slots`, channel by
-/// channel.
+/// Scans one value from each thread, in shared memory, along each row's `slots` and channel by channel. After
+/// the first step a slot holds the sum of the last 4 values, after the second that of the last 16, and so on.
 struct SlotScan {
     std::vector<Func> steps;
 
@@ -55,8 +60,8 @@ struct SlotScan {
 };
 
 /// A block takes a tile of `slots` x `run` samples from each of a few rows. One kernel totals the tiles, and
-/// another scans each tile from the sum of those before it. With two levels, a scan of the totals gives those
-/// sums.
+/// another scans each tile, starting from the sum of the tiles before it. With one level, each block adds up
+/// those totals for itself. With two, the totals are scanned by another TileScan, `upper`.
 struct TileScan : TileShape {
     Var i{"i"}, slot{"slot"}, row{"row"}, tile_x{"tile_x"}, tile_y{"tile_y"}, x{"x"}, y{"y"};
     int width;
@@ -111,7 +116,7 @@ struct TileScan : TileShape {
 
         // Tiles are totalled from the row's end, so that its start is still in L2 when the scan begins.
         const Expr last_needed = max(tiles - 2, 0);
-        // Rows of one tile need no totals, and then only the first is read for them.
+        // If a row fits one tile, no totals are needed. The kernel still runs, but reads only the first row.
         const Expr last_line = select(tiles > 1, shape.height - 1, 0);
         const auto total_of = [&](const Expr& which, const Expr& position, const Expr& line) {
             return totals(which, last_needed - clamp(position, 0, last_needed), min(line, last_line));
@@ -178,7 +183,24 @@ void schedule_tiles(TileScan s, const Consumer& consumer) {
     }
 }
 
-/// Each thread adds up the pixels to its left, which its neighbours have brought into the cache.
+/// A thread takes several rows, so that it can wait for their loads together.
+void schedule_narrow(Func sums, const RDom& back, const Consumer& consumer, int threads, int rows) {
+    const Var x = sums.args().at(0), y = sums.args().at(1);
+    const VarOrRVar group = consumer.loop("group"), row = consumer.loop("row"), all = consumer.loop("all");
+    const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
+    consumer.stage()
+        .split(consumer.y, group, row, rows, TailStrategy::GuardWithIf)
+        .reorder({row, consumer.x, group})
+        .fuse(consumer.x, group, all)
+        .gpu_tile(all, block, thread, threads, TailStrategy::GuardWithIf)
+        .unroll(row)
+        .never_partition_all();
+    sums.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
+    sums.update().reorder(y, back.x).unroll(y);
+}
+
+/// For rows too short to be worth tiles. Each thread adds up all the pixels to its left, which its neighbours
+/// have brought into the cache.
 Block narrow_scan(const Func& values, const Shape& shape, const ScanTuning& tuning) {
     const int threads =
         checked_choice("block_threads", chosen_or(tuning.block_threads, 256), 32, most_block_threads, 32);
@@ -190,20 +212,8 @@ Block narrow_scan(const Func& values, const Shape& shape, const ScanTuning& tuni
     sums(x, y) = cast(values.type(), 0);
     sums(x, y) += values(x - back * shape.channels, y);
     result(x, y) = sums(x, y);
-    return {result, {sums}, [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                // A thread takes several rows, to have their loads in flight together.
-                const VarOrRVar group = consumer.loop("group"), row = consumer.loop("row"),
-                                all = consumer.loop("all");
-                const VarOrRVar block = consumer.loop("block"), thread = consumer.loop("thread");
-                consumer.stage()
-                    .split(consumer.y, group, row, rows, TailStrategy::GuardWithIf)
-                    .reorder({row, consumer.x, group})
-                    .fuse(consumer.x, group, all)
-                    .gpu_tile(all, block, thread, threads, TailStrategy::GuardWithIf)
-                    .unroll(row)
-                    .never_partition_all();
-                sums.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
-                sums.update().reorder(y, back.x).unroll(y);
+    return {result, {sums}, [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_narrow(sums, back, consumer, threads, rows);
             }};
 }
 
@@ -212,12 +222,14 @@ TileShape tile_shape(Type type, const Expr& channels, RowLength length, const Sc
     const int threads =
         checked_choice("block_threads", chosen_or(tuning.block_threads, 192), 48, most_block_threads, period);
     const int run = checked_choice("run", chosen_or(tuning.run, 15), 4, 63);
-    // The steps of the threads' own scan take turns in two more values each.
+    // Besides its run, a thread needs two values in shared memory: each step of the SlotScan reads one and
+    // writes the other.
     require_shared_bytes("block_threads and run", threads * (run + 2) * type.bytes());
     if (length > RowLength::small) {
         return {threads, 1, run};
     }
-    const int longest_row = length == RowLength::tiny ? 180 : 720;
+    const int longest_row =
+        length == RowLength::tiny ? detail::scan_rows::tiny_samples : detail::scan_rows::small_samples;
     const int slots = (longest_row + run * period - 1) / (run * period) * period;
     checked_choice("block_threads, at this run,", threads, slots, most_block_threads);
     return {slots, threads / slots, run};

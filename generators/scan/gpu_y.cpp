@@ -1,7 +1,11 @@
+// The scan down columns on CUDA and OpenCL. A thread sums a short run of rows in one column, starting from
+// the total of the runs above it. Those starts are a scan of the runs' totals, which is done the same way
+// once more, and then by one small kernel. So the input is read twice.
+
 #include "common/running_sums.h"
 #include "common/samples.h"
 #include "common/tuning.h"
-#include "scan/forms.h"
+#include "scan/backends.h"
 
 namespace bromide::halide {
 
@@ -9,8 +13,8 @@ using namespace Halide;
 
 namespace {
 
-/// A thread takes a run of rows in one column. Runs are what a block shares out, so a narrow image has as
-/// much to do at once as a wide one.
+/// The total of each run of rows, and the running sums within it. A block's threads may take runs from any
+/// rows, so a narrow image keeps as many threads busy as a wide one.
 struct RunScan {
     Var x{"x"}, y{"y"}, k{"k"}, run{"run"};
     Func totals, running, result;
@@ -31,8 +35,9 @@ struct RunScan {
 
     /// `before` is the sum of the runs above (x, run).
     void start_from(const Expr& before, const Expr& height) {
-        // The test is never true. It makes the first row need the whole run, or the compiler would move each
-        // load behind its row's guard, and a thread would have one in flight at a time.
+        // The test is never true, but it makes the run's first row depend on all of the run's loads. Without
+        // it the compiler would move each load behind the bounds check of its row, and a thread would wait
+        // for them one at a time.
         Func starts("starts");
         starts(x, run) = select(hidden_zero(height) != 0, running(x, length - 1, run), before);
         result(x, y) = starts(x, y / length) + running(x, y % length, y / length);
@@ -64,6 +69,13 @@ void schedule_runs(RunScan s, const Consumer& consumer, int threads) {
         .never_partition_all();
 }
 
+void schedule_levels(const RunScan& lower, RunScan upper, GpuCarries top, const Consumer& consumer,
+                     int threads) {
+    schedule_runs(lower, consumer, threads);
+    schedule_runs(upper, upper.result.compute_root(), threads);
+    top.schedule();
+}
+
 }  // namespace
 
 Block gpu_scan_y(const Func& values, const Shape& shape, const ScanTuning& tuning) {
@@ -74,11 +86,11 @@ Block gpu_scan_y(const Func& values, const Shape& shape, const ScanTuning& tunin
     RunScan lower(values, length, "");
     const Expr runs = divide_up(shape.height, length);
 
-    // Moved down by one, the totals' inclusive scan gives each run's start.
+    // A run starts from the inclusive scan of the totals, moved down by one run.
     RunScan upper(Shifted(lower.totals, {shape.row_samples(), runs}, 0, 1).anywhere, length, "upper_");
     Func upper_totals("upper_lines");
     upper_totals(x, n, unused) = upper.totals(x, n);
-    // Many parts to a line, because a narrow image has few lines, and long ones.
+    // Each column is shared among many threads, because a narrow image has few columns, and long ones.
     const CarryShape top_shape{8, threads < 128 ? threads / 8 : 32, 64 / values.type().bytes()};
     GpuCarries top(upper_totals, divide_up(runs, length), top_shape, "top");
     upper.start_from(top.before(upper.x, upper.run, 0), shape.height);
@@ -86,10 +98,8 @@ Block gpu_scan_y(const Func& values, const Shape& shape, const ScanTuning& tunin
 
     return {lower.result,
             {lower.totals, lower.running, upper.totals, upper.running, upper.result, top.before},
-            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                schedule_runs(lower, consumer, threads);
-                schedule_runs(upper, upper.result.compute_root(), threads);
-                top.schedule();
+            [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_levels(lower, upper, top, consumer, threads);
             }};
 }
 

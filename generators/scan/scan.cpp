@@ -1,5 +1,5 @@
 #include "common/running_sums.h"
-#include "scan/forms.h"
+#include "scan/backends.h"
 
 namespace bromide::halide {
 

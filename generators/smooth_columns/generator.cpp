@@ -1,3 +1,6 @@
+// definition.h has the equations that this solves. They are tridiagonal, so one sweep down each column
+// eliminates the row above, and one sweep back up substitutes the row below (Thomas's algorithm).
+
 #include "common/planes.h"
 #include "common/variant_generator.h"
 
@@ -5,8 +8,8 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-/// Solves each column's tridiagonal system. A pivot is kept as its excess over the link to the next row,
-/// so that nothing is subtracted and no sigma is too large for floats.
+/// A link is the weight that joins two neighbouring rows. Each pivot is stored less its link to the next row.
+/// The sweeps then subtract nothing, so floats stay accurate however large sigma is.
 class SmoothColumns : public VariantGenerator<SmoothColumns> {
 public:
     PlaneInput input{"input"};
@@ -20,7 +23,8 @@ public:
         const Func u = inside(input), s = inside(scale);
         const auto link = [&](const Expr& row) { return (s(x, row) + s(x, row + 1)) * (factor / 2); };
 
-        // The excess, and the mean of the samples so far as this row feels them.
+        // After the sweep down, a row holds its pivot less that link, and a weighted mean of its own sample
+        // and those above it.
         down = RDom(1, height - 1, "down");
         swept(x, y) = {1.0F, u(x, y)};
         const Tuple above = swept(x, down - 1);
@@ -40,7 +44,8 @@ public:
     }
 
 private:
-    /// A task takes a strip of columns, in vectors whose divisions overlap.
+    /// A task takes a strip of columns. The strip is several vectors wide, so that the processor can work on
+    /// one vector's division while it waits for another's.
     void schedule_host(Func stage) {
         const int lanes = natural_vector_size<float>();
         const Var strip("strip");

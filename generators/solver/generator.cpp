@@ -1,4 +1,11 @@
-#include <bromide/detail/solver_state.h>
+// definition.h has the operator K. Smoothing solves (I + K) v = u by conjugate gradients, and
+// runtime/ops/solver.cpp runs the loop.
+//
+// The tensors are first restated along each cell's two diagonals, where the flux takes fewer operations. One
+// iteration is then one pass over the planes, which updates the vectors, applies K, and sums the dot products
+// of each tile. A small pipeline adds up those sums, and derives the step lengths of the next pass.
+
+#include <bromide/detail/pipeline_constants.h>
 
 #include <cstddef>
 
@@ -28,8 +35,8 @@ Expr unrolled_sum(int count, const std::function<Expr(int)>& term) {
 
 }  // namespace
 
-/// Turns the tensors to a cell's diagonals, where its flux takes the fewest operations. The output is one
-/// larger each way, and zero for the cells that do not exist.
+/// Restates each cell's tensor along the cell's diagonals. The output is one pixel larger each way than the
+/// image, and is zero for the cells that do not exist.
 class CellWeights : public VariantGenerator<CellWeights> {
 public:
     PlaneInput d11{"d11"}, d12{"d12"}, d22{"d22"};
@@ -49,8 +56,8 @@ public:
     }
 };
 
-/// One iteration of conjugate gradients in one pass over the planes; solver_state.h has the recurrence. Only
-/// v may be updated in place.
+/// One iteration of conjugate gradients in one pass over the planes; pipeline_constants.h has the recurrence.
+/// Only v may be updated in place.
 class SolverPass : public VariantGenerator<SolverPass> {
 public:
     PlaneInput scalars{"scalars"};
@@ -61,19 +68,25 @@ public:
     BlockThreads block_threads;
 
     void generate() {
-        const Expr old_p = near(p, x, y);
-        const Expr r = old_p - field(scalars, offsetof(Scalars, last_beta)) * near(last_p, x, y) -
-                       field(scalars, offsetof(Scalars, alpha)) * near(q, x, y);
+        const Expr old_p = with_edges(p, x, y);
+        const Expr r = old_p - field(scalars, offsetof(Scalars, last_beta)) * with_edges(last_p, x, y) -
+                       field(scalars, offsetof(Scalars, alpha)) * with_edges(q, x, y);
         direction(x, y) = {r + field(scalars, offsetof(Scalars, beta)) * old_p, r};
-        // v could be left to the final stores, but a GPU would then wait for its loads one row at a time.
-        product(x, y) = {field(scalars, offsetof(Scalars, identity)) * direction(x, y)[0] + divergence(),
-                         own(v, x, y) + field(scalars, offsetof(Scalars, advance)) * own(p, x, y)};
+        // The new v is worked out in this stage too. If that were left to the final stores, a GPU would wait
+        // for v's loads one row at a time.
+        product(x, y) = {
+            field(scalars, offsetof(Scalars, identity)) * direction(x, y)[0] + divergence(),
+            within_image(v, x, y) + field(scalars, offsetof(Scalars, advance)) * within_image(p, x, y)};
 
         Func next("next");
         next(x, y) = {product(x, y)[1], direction(x, y)[0], product(x, y)[0]};
         const Func stage = vectors.write(next);
         tie_shapes(stage);
-        on_gpu() ? sum_and_schedule_gpu(stage) : sum_and_schedule_host(stage);
+        if (on_gpu()) {
+            schedule_gpu(stage, dots_of_tiles());
+        } else {
+            schedule_host(stage, dots_of_rows());
+        }
     }
 
 private:
@@ -93,12 +106,13 @@ private:
     }
 
     /// Beyond the image a vector may have any finite value, since the weights that meet it are 0.
-    Expr near(PlaneInput& vector, const Expr& column, const Expr& row) {
+    Expr with_edges(PlaneInput& vector, const Expr& column, const Expr& row) {
         return inside(vector)(clamp(likely(column), 0, v.width() - 1), clamp(row, 0, v.height() - 1));
     }
 
-    /// For what only the image's own pixels read. A GPU also computes those that fill up a tile.
-    Expr own(PlaneInput& plane, const Expr& column, const Expr& row, int margin = 0) {
+    /// Reads a plane that no pixel of the image reads out of bounds. A GPU still needs a clamp, because it
+    /// also computes the pixels that fill up the last tiles.
+    Expr within_image(PlaneInput& plane, const Expr& column, const Expr& row, int margin = 0) {
         return on_gpu()
                    ? inside(plane)(min(column, v.width() - 1 + margin), min(row, v.height() - 1 + margin))
                    : inside(plane)(column, row);
@@ -106,7 +120,7 @@ private:
 
     /// K p, gathered from the four cells around a pixel. A cell is named for its bottom right corner.
     Expr divergence() {
-        const auto weight = [&](PlaneInput& plane) { return own(plane, x, y, 1); };
+        const auto weight = [&](PlaneInput& plane) { return within_image(plane, x, y, 1); };
         const Expr down = direction(x, y)[0] - direction(x - 1, y - 1)[0];
         const Expr up = direction(x, y - 1)[0] - direction(x - 1, y)[0];
         Func a("a"), b("b");
@@ -123,76 +137,111 @@ private:
         sums += Tuple(r * r, new_p * new_q, r * new_q, new_q * new_q);
     }
 
-    /// Row by row, with the three rows of the direction that a product reads sliding along in the cache.
-    void sum_and_schedule_host(Func stage) {
-        constexpr int lanes = 16, rows_per_task = 32;
-        const Var lane("lane"), task("task"), row("row");
-        RDom step(0, divide_up(v.width(), lanes), "step");
-        const Expr column = step * lanes + lane;
-        step.where(likely(column < v.width()));
-        Func partial("partial"), totals("totals");
-        partial(lane, y) = Tuple(std::vector<Expr>(dot_count, 0.0F));
-        accumulate(partial(lane, y), unsafe_promise_clamped(column, 0, v.width() - 1), y, cast<bool>(1));
+    /// The stages that sum the dot products on the host: first in each lane of a vector, then across the
+    /// lanes.
+    struct RowDots {
+        static constexpr int lanes = 16;
+        Var lane{"lane"};
+        RDom step;
+        Func partial{"partial"}, stored;
+    };
 
-        const RDom each(0, lanes, "each");
-        totals(x, y) = sum(mux(x, Tuple(partial(each, y))));
-        Func row_dots = dots.write(totals);
-        row_dots.output_buffers()[0].dim(0).set_extent(dot_count).dim(1).set_extent(v.height());
+    RowDots dots_of_rows() {
+        RowDots sums;
+        sums.step = RDom(0, divide_up(v.width(), RowDots::lanes), "step");
+        const Expr column = sums.step * RowDots::lanes + sums.lane;
+        sums.step.where(likely(column < v.width()));
+        sums.partial(sums.lane, y) = Tuple(std::vector<Expr>(dot_count, 0.0F));
+        accumulate(sums.partial(sums.lane, y), unsafe_promise_clamped(column, 0, v.width() - 1), y,
+                   cast<bool>(1));
 
+        const RDom each(0, RowDots::lanes, "each");
+        Func totals("totals");
+        totals(x, y) = sum(mux(x, Tuple(sums.partial(each, y))));
+        sums.stored = dots.write(totals);
+        sums.stored.output_buffers()[0].dim(0).set_extent(dot_count).dim(1).set_extent(v.height());
+        return sums;
+    }
+
+    /// Works row by row. A row of the product reads three rows of the direction, which stay in the cache.
+    void schedule_host(Func stage, RowDots sums) {
+        constexpr int rows_per_task = 32;
+        const Var task("task"), row("row");
         const int vector = natural_vector_size<float>();
-        for (Func output : {stage, row_dots}) {
+        for (Func output : {stage, sums.stored}) {
             output.split(y, task, row, rows_per_task, TailStrategy::GuardWithIf).parallel(task);
         }
         stage.vectorize(x, vector, TailStrategy::GuardWithIf);
-        row_dots.unroll(x).compute_with(stage, row);
-        partial.compute_at(stage, row).vectorize(lane).update().reorder(lane, step).vectorize(lane);
+        sums.stored.unroll(x).compute_with(stage, row);
+        sums.partial.compute_at(stage, row).vectorize(sums.lane);
+        sums.partial.update().reorder(sums.lane, sums.step).vectorize(sums.lane);
         product.compute_at(stage, row).hoist_storage(stage, task);
         product.vectorize(x, vector, TailStrategy::GuardWithIf);
         direction.store_at(stage, task).compute_at(stage, row).fold_storage(y, 4);
         direction.vectorize(x, vector, TailStrategy::GuardWithIf);
     }
 
+    /// The stages that sum the dot products on a GPU. Each thread sums its own pixels in `running`, and
+    /// shares them in `partial`. `folded` adds those up in `folds` groups, and `stored` adds up the groups.
+    struct TileDots {
+        static constexpr int width = solver::gpu_tile_width, height = solver::gpu_tile_height;
+        static constexpr int most_threads = 256, folds = 16;
+        int threads, rows;
+        Var across{"across"}, down{"down"}, thread{"thread"}, dot{"dot"};
+        RDom taken;
+        Func running{"running"}, partial{"partial"}, folded{"folded"}, stored;
+
+        explicit TileDots(int threads)
+            : threads(threads), rows(height / (threads / width)), taken(0, rows, "taken") {}
+    };
+
+    TileDots dots_of_tiles() {
+        constexpr int width = TileDots::width, height = TileDots::height, folds = TileDots::folds;
+        TileDots sums(block_threads.checked(width, TileDots::most_threads));
+        const Var &across = sums.across, &down = sums.down, &thread = sums.thread;
+        const Expr at_x = across * width + thread % width;
+        const Expr at_y = down * height + thread / width * sums.rows + sums.taken;
+        sums.running(thread, across, down) = Tuple(std::vector<Expr>(dot_count, 0.0F));
+        accumulate(sums.running(thread, across, down), at_x, at_y, at_x < v.width() && at_y < v.height());
+        sums.partial(thread, sums.dot, across, down) =
+            mux(sums.dot, Tuple(sums.running(thread, across, down)));
+        sums.folded(thread, across, down) = unrolled_sum(sums.threads / folds, [&](int i) {
+            return sums.partial(thread % folds + i * folds, thread / folds, across, down);
+        });
+
+        Func totals("totals");
+        totals(x, y) = unrolled_sum(
+            folds, [&](int i) { return sums.folded(x % dot_count * folds + i, x / dot_count, y); });
+        sums.stored = dots.write(totals);
+        sums.stored.output_buffers()[0].dim(0).set_extent(divide_up(v.width(), width) * dot_count);
+        sums.stored.output_buffers()[0].dim(1).set_extent(divide_up(v.height(), height));
+        return sums;
+    }
+
     /// For CUDA and OpenCL. A block keeps its tile's direction and product in shared memory, from where it
     /// both stores and sums them. A thread takes a column of pixels, which share most of their loads.
-    void sum_and_schedule_gpu(Func stage) {
-        constexpr int width = solver::gpu_tile_width, height = solver::gpu_tile_height;
-        constexpr int most_threads = 256, folds = 16;
-        const int threads = block_threads.checked(width, most_threads), rows = height / (threads / width);
-        const Var across("across"), down("down"), layer("layer"), thread("thread");
-        const Var column("column"), group("group"), row("row"), dot("dot");
-
-        const RDom taken(0, rows, "taken");
-        const Expr at_x = across * width + thread % width;
-        const Expr at_y = down * height + thread / width * rows + taken;
-        Func running("running"), partial("partial"), folded("folded"), totals("totals");
-        running(thread, across, down) = Tuple(std::vector<Expr>(dot_count, 0.0F));
-        accumulate(running(thread, across, down), at_x, at_y, at_x < v.width() && at_y < v.height());
-        partial(thread, dot, across, down) = mux(dot, Tuple(running(thread, across, down)));
-        folded(thread, across, down) = unrolled_sum(threads / folds, [&](int i) {
-            return partial(thread % folds + i * folds, thread / folds, across, down);
-        });
-        totals(x, y) =
-            unrolled_sum(folds, [&](int i) { return folded(x % dot_count * folds + i, x / dot_count, y); });
-        Func tile_dots = dots.write(totals);
-        tile_dots.output_buffers()[0].dim(0).set_extent(divide_up(v.width(), width) * dot_count);
-        tile_dots.output_buffers()[0].dim(1).set_extent(divide_up(v.height(), height));
+    void schedule_gpu(Func stage, TileDots sums) {
+        constexpr int width = TileDots::width, height = TileDots::height;
+        const int threads = sums.threads, rows = sums.rows;
+        const Var &across = sums.across, &down = sums.down, &thread = sums.thread, &dot = sums.dot;
+        const Var layer("layer"), column("column"), group("group"), row("row");
 
         stage.tile(x, y, across, down, column, row, width, height, TailStrategy::GuardWithIf)
             .split(row, group, row, rows)
             .reorder(row, column, group)
             .fuse(column, group, thread)
             .unroll(row);
-        tile_dots.tile(x, y, across, down, thread, row, dot_count, 1, TailStrategy::RoundUp)
+        sums.stored.tile(x, y, across, down, thread, row, dot_count, 1, TailStrategy::RoundUp)
             .reorder(row, thread);
         // CUDA limits the second block index to 65535. Fusing it with the first would make Halide take a
         // whole row of tiles for a block's bounds, so the rest goes to the third.
         const Expr tiles_down = divide_up(v.height(), height);
         const Expr per_layer = divide_up(tiles_down, divide_up(tiles_down, 65535));
-        for (Func output : {stage, tile_dots}) {
+        for (Func output : {stage, sums.stored}) {
             output.split(down, layer, down, per_layer, TailStrategy::GuardWithIf);
             output.gpu_blocks(across, down, layer).gpu_threads(thread).never_partition_all();
         }
-        tile_dots.compute_with(stage, across);
+        sums.stored.compute_with(stage, across);
 
         const LoopLevel tile(stage, across);
         direction.compute_at(tile)
@@ -202,9 +251,9 @@ private:
             .split(thread, row, thread, threads, TailStrategy::ShiftInwards)
             .reorder(row, thread)
             .unroll(row);
-        // A device that allows fewer threads may lack the shared memory too, so it works the product out
-        // twice.
-        if (threads == most_threads) {
+        // A device that allows fewer threads may lack the shared memory too. There the product is not kept,
+        // and is worked out once for the stores and again for the sums.
+        if (threads == TileDots::most_threads) {
             product.compute_at(tile)
                 .bound_extent(x, width)
                 .bound_extent(y, height)
@@ -215,17 +264,17 @@ private:
                 .gpu_threads(thread)
                 .never_partition_all();
         }
-        running.compute_at(partial, thread).update().unroll(taken);
-        partial.compute_at(tile)
+        sums.running.compute_at(sums.partial, thread).update().unroll(sums.taken);
+        sums.partial.compute_at(tile)
             .bound(thread, 0, threads)
             .bound(dot, 0, dot_count)
             .reorder(dot, thread)
             .unroll(dot);
-        folded.compute_at(tile).bound(thread, 0, folds * dot_count);
-        for (Func by_tile : {partial, folded}) {
+        sums.folded.compute_at(tile).bound(thread, 0, TileDots::folds * dot_count);
+        for (Func by_tile : {sums.partial, sums.folded}) {
             by_tile.bound_extent(across, 1).bound_extent(down, 1);
         }
-        for (Func shared : {direction, partial, folded}) {
+        for (Func shared : {direction, sums.partial, sums.folded}) {
             shared.gpu_threads(thread).never_partition_all();
         }
     }
@@ -244,11 +293,8 @@ public:
     BlockThreads block_threads{128};
 
     void generate() {
-        constexpr int part_count = 4096, fold_count = 128;
-        const Var x("x"), y("y");
         const RDom round(0, divide_up(dots.width(), part_count), "round");
         const Expr source = round * part_count + x;
-        Func parts("parts"), folded("folded"), totals("totals"), scalars("scalars");
         parts(x) = sum(select(source < dots.width(), extended(dots)(source, 0), 0));
         folded(x) = unrolled_sum(part_count / fold_count, [&](int i) { return parts(x + i * fold_count); });
         totals(x) = unrolled_sum(fold_count / dot_count, [&](int i) { return folded(x + i * dot_count); });
@@ -258,24 +304,39 @@ public:
         // predict-and-recompute).
         const Expr rr = totals(0), pq = totals(1), rq = totals(2), qq = totals(3);
         const Expr alpha = rr / pq, beta = max(1 + (alpha * qq - 2 * rq) / pq, 0);
+        Func scalars("scalars");
         scalars(x, y) = mux(x, {alpha, alpha, beta, field(last, offsetof(Scalars, beta)), 1.0F, rr, pq});
 
-        Func stage = next.write(scalars);
+        const Func stage = next.write(scalars);
+        schedule_sums(stage);
+        on_gpu() ? schedule_gpu(stage) : schedule_host();
+    }
+
+private:
+    /// The dot products are added up in this many parts, and then in this many.
+    static constexpr int part_count = 4096, fold_count = 128;
+
+    void schedule_sums(Func stage) {
         stage.bound(x, 0, static_cast<int>(sizeof(Scalars) / sizeof(float))).bound(y, 0, 1);
         parts.compute_root();
         folded.compute_at(stage, y);
         totals.compute_at(stage, y);
-        if (on_gpu()) {
-            const Var block("block"), turn("turn"), thread("thread");
-            const int threads = block_threads.checked(64, fold_count);
-            parts.gpu_tile(x, block, thread, threads);
-            stage.gpu_blocks(y).gpu_threads(x);
-            folded.split(x, turn, thread, threads).reorder(turn, thread).gpu_threads(thread);
-            totals.gpu_threads(x);
-        } else {
-            parts.vectorize(x, natural_vector_size<float>());
-        }
     }
+
+    void schedule_host() { parts.vectorize(x, natural_vector_size<float>()); }
+
+    /// One kernel sums the parts, and then a single block does all the rest.
+    void schedule_gpu(Func stage) {
+        const Var block("block"), turn("turn"), thread("thread");
+        const int threads = block_threads.checked(64, fold_count);
+        parts.gpu_tile(x, block, thread, threads);
+        stage.gpu_blocks(y).gpu_threads(x);
+        folded.split(x, turn, thread, threads).reorder(turn, thread).gpu_threads(thread);
+        totals.gpu_threads(x);
+    }
+
+    Var x{"x"}, y{"y"};
+    Func parts{"parts"}, folded{"folded"}, totals{"totals"};
 };
 
 }  // namespace bromide::halide

@@ -1,3 +1,6 @@
+// definition.h says what this computes. A first pass finds the table's values along the edges of bands or
+// tiles. A second pass can then fill in each band or tile on its own. host.cpp and gpu.cpp say how.
+
 #include <bromide/halide/table.h>
 
 #include "common/variant_generator.h"
@@ -10,7 +13,7 @@ using namespace Halide;
 class Table : public VariantGenerator<Table> {
 public:
     ImageInput input{"input"};
-    ImageInput same_input{"same_input"};  ///< For reading as words.
+    ImageInput same_input{"same_input"};  ///< The input once more, which a GPU's first pass loads as words.
     Input<int> threads{"threads"};
     Input<int> skew{"skew"};
     ImageOutput output{"output"};

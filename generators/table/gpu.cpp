@@ -1,10 +1,13 @@
+// The table on CUDA and OpenCL, in four kernels. The first totals the columns and the rows of each tile. The
+// second sums those totals down the image, and the third sums them across it, which gives the sums above and
+// to the left of every tile. The fourth loads each tile into shared memory, and sums it down and then across
+// from there.
+
 #include <numeric>
 
 #include "common/tuning.h"
-#include "table/forms.h"
+#include "table/backends.h"
 #include "table/tiling.h"
-
-// Four kernels: each tile's totals, their sums down and then across the image, and each tile's table.
 
 namespace bromide::halide {
 
@@ -12,7 +15,8 @@ using namespace Halide;
 
 namespace {
 
-/// The first pass, stored. It starts at the image's bottom, so that the second finds the top still in L2.
+/// The first pass's totals, in device memory. It starts at the bottom of the image, so that the second pass,
+/// which starts at the top, finds its first rows still in L2.
 struct Edges {
     TileTotals pass;
     Func stored{"edges"}, of_tile{"tile_edges"};
@@ -101,6 +105,16 @@ struct TilePass {
     }
 };
 
+void schedule_kernels(const Tiling& t, Edges edges, GpuCarries above, GpuCarries left, TilePass pass,
+                      const Consumer& consumer) {
+    edges.schedule(t);
+    above.schedule();
+    // Two blocks that write to one memory sector slow each other down.
+    above.before.align_storage(above.a, 16);
+    left.schedule();
+    pass.schedule(t, consumer);
+}
+
 Tiling tiling_for(const Expr& channels, Type sum_type, bool by_patches, const TableTuning& tuning) {
     const int period = period_of(channels);
     const int usual_width = !by_patches || sum_type.bytes() > 4 ? 96 : period == 1 ? 128 : 192;
@@ -126,7 +140,8 @@ Block gpu_table(const Func& input, const Shape& shape, Type sum_type, const Tabl
     const Tiling t = tiling_for(shape.channels, sum_type, by_patches, options.gpu);
     const CarryShape carries = carry_shape(options.gpu);
 
-    // The tiles hold the inclusive table of the input behind zeros: a row, a column, and the lead.
+    // The input is moved down a row, and right by a pixel and the lead, with zeros coming in. Each sum then
+    // includes its own pixel.
     const Expr right = shape.channels + options.lead, tiles_down = divide_up(shape.height + 1, t.rows);
     const Shifted values(input, shape, right, 1);
     Edges edges(t,
@@ -141,13 +156,8 @@ Block gpu_table(const Func& input, const Shape& shape, Type sum_type, const Tabl
 
     std::vector<Func> stages = edges.pass.stages;
     stages.insert(stages.end(), {edges.stored, above.before, left.before, pass.columns.tile});
-    return {pass.result, stages, [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                edges.schedule(t);
-                above.schedule();
-                // Two blocks that write to one memory sector slow each other down.
-                above.before.align_storage(above.a, 16);
-                left.schedule();
-                pass.schedule(t, consumer);
+    return {pass.result, stages, [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_kernels(t, edges, above, left, pass, consumer);
             }};
 }
 

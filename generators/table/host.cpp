@@ -1,7 +1,11 @@
+// The table on the host. A first pass sums the columns down to the top of each band of rows, and running sums
+// along those give the table's row there. The bands are then independent: in each, a row of the table is the
+// row above plus the running sums of a row of the input.
+
 #include "common/running_sums.h"
 #include "common/samples.h"
 #include "common/tuning.h"
-#include "table/forms.h"
+#include "table/backends.h"
 
 namespace bromide::halide {
 
@@ -78,7 +82,14 @@ struct FirstRows {
     }
 };
 
-/// Each row's running sums are added to the row above.
+void schedule_row_sums(FirstRows first, RowSums row_sums, BandWalk walk, const Consumer& consumer,
+                       const Target& target) {
+    const BandWalk::Loops loops = walk.schedule(consumer, target);
+    first.schedule(loops.first_row, target);
+    row_sums.schedule(loops.later_row, target);
+}
+
+/// Each row's running sums are a stage of their own, and are then added to the row above.
 Block table_from_row_sums(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
                           bool stored_in_full) {
     const Var x("x"), y("y");
@@ -90,16 +101,36 @@ Block table_from_row_sums(const Shifted& values, const Shape& shape, Type sum_ty
 
     return {walk.result,
             {first.columns.band_totals, first.columns.tops, first.rows.sums, row_sums.sums, walk.sums},
-            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                const BandWalk::Loops loops = walk.schedule(consumer, target);
-                first.schedule(loops.first_row, target);
-                row_sums.schedule(loops.later_row, target);
+            [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_row_sums(first, row_sums, walk, consumer, target);
             }};
 }
 
-/// Integers cancel exactly, so a row's running sum can be read back from the table. With no pass of its
-/// own for that, the arithmetic hides behind the table's stores. Each thread takes one run of bands, so the
-/// last run is read only once.
+/// A task takes a run of bands. The table's first update writes the top row of each run, and its second the
+/// rest.
+void schedule_self_carrying(Func table, const RDom& starts, const RDom& walk, FirstRows first,
+                            Windows windows, const Expr& channels, const Target& target) {
+    const Var x = table.args().at(0);
+    const RVar step("step"), lane("lane");
+    table.compute_root()
+        .update(0)
+        .allow_race_conditions()
+        .reorder(x, starts.x)
+        .parallel(starts.x)
+        .vectorize(x, reach, TailStrategy::GuardWithIf);
+    table.update(1).allow_race_conditions().split(walk.x, step, lane, reach).vectorize(lane).parallel(walk.z);
+    if (is_fixed(channels)) {
+        // Unrolled, each vector of sums is passed to the next in a register, and not through memory.
+        table.update(1).unroll(step, 4);
+    }
+    first.schedule(LoopLevel(table, starts.x), target);
+    windows.schedule(LoopLevel(table, walk.y), target);
+}
+
+/// For integer sums that are stored in full. Integers subtract exactly, so a row's running sum can be read
+/// back as the difference of two rows of the table. It then needs no stage of its own, and the arithmetic
+/// takes no longer than the stores do. Each thread takes one run of bands, and the first pass does not read
+/// the last run.
 Block self_carrying_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
                           const Expr& threads) {
     const Var x("x"), y("y");
@@ -126,31 +157,13 @@ Block self_carrying_table(const Shifted& values, const Shape& shape, Type sum_ty
 
     return {table,
             {first.columns.band_totals, first.columns.tops, first.rows.sums, windows.fours},
-            [=](const Consumer&, const std::vector<Func>&) mutable {
-                const RVar step("step"), lane("lane");
-                table.compute_root()
-                    .update(0)
-                    .allow_race_conditions()
-                    .reorder(x, starts.x)
-                    .parallel(starts.x)
-                    .vectorize(x, reach, TailStrategy::GuardWithIf);
-                table.update(1)
-                    .allow_race_conditions()
-                    .split(walk.x, step, lane, reach)
-                    .vectorize(lane)
-                    .parallel(walk.z);
-                if (is_fixed(shape.channels)) {
-                    // A vector then reaches the next in a register, not through memory.
-                    table.update(1).unroll(step, 4);
-                }
-                first.schedule(LoopLevel(table, starts.x), target);
-                windows.schedule(LoopLevel(table, walk.y), target);
+            [=](const Consumer&, const std::vector<Func>&) {
+                schedule_self_carrying(table, starts, walk, first, windows, shape.channels, target);
             }};
 }
 
 }  // namespace
 
-/// A first pass sums the columns down to each band of rows, and then the bands are independent.
 Block host_table(const Shifted& values, const Shape& shape, Type sum_type, const Target& target,
                  const TableOptions& options) {
     return options.stored_in_full && !sum_type.is_float()

@@ -1,5 +1,5 @@
 #include "common/running_sums.h"
-#include "table/forms.h"
+#include "table/backends.h"
 
 namespace bromide::halide {
 
@@ -10,7 +10,7 @@ Block summed_area_table(const Func& input, const Shape& shape, Type sum_type, co
     if (target.has_gpu_feature()) {
         return gpu_table(input, shape, sum_type, options);
     }
-    // The table is the inclusive one of the input behind a row and a column of zeros.
+    // With a row of zeros above the input and a column of zeros to its left, each sum includes its own pixel.
     const Shifted padded(input, shape, shape.channels, 1);
     const Shape padded_shape{shape.width + 1, shape.height + 1, shape.channels};
     return host_table(padded, padded_shape, sum_type, target, options);

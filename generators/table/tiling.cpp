@@ -20,11 +20,46 @@ void schedule_lines(Func line_totals, const Tiling& t, const LoopLevel& block, i
         .never_partition_all();
 }
 
+void schedule_columns(ColumnSums columns, Func along_lines, const RDom& along, const Func& line_totals,
+                      const Tiling& t, const LoopLevel& block) {
+    columns.schedule(t, block);
+    schedule_lines(line_totals, t, block, t.width);
+    along_lines.update().unroll(along.x);
+}
+
+/// The stages of `totals_by_patches`. A tile has `across` x `down` patches, and each patch has `entries`
+/// totals.
+struct PatchStages {
+    int across, down, entries;
+    RDom later;
+    Func patch, patch_totals, line_totals;
+};
+
+/// A thread keeps its patch in registers, and leaves only the patch's totals in shared memory.
+void schedule_patches(PatchStages p, const Tiling& t, const LoopLevel& block) {
+    const std::vector<Var> variables = p.patch_totals.args();
+    const Var &patch_x = variables.at(0), &patch_y = variables.at(1), &entry = variables.at(2);
+    const Var k = p.patch.args().at(0), thread("thread");
+    // With the padding, both a tile's columns and its lines spread over the banks.
+    in_shared_memory(p.patch_totals, block)
+        .bound(patch_x, 0, p.across)
+        .bound(patch_y, 0, p.down)
+        .bound(entry, 0, p.entries)
+        .bound_storage(patch_x, p.across + 1)
+        .reorder(entry, patch_x, patch_y)
+        .fuse(patch_x, patch_y, thread)
+        .gpu_threads(thread)
+        .unroll(entry)
+        .never_partition_all();
+    p.patch.compute_at(p.patch_totals, thread).unroll(k).unroll(t.j).update().unroll(k).unroll(p.later);
+    schedule_lines(p.line_totals, t, block, p.across * p.down);
+}
+
 /// The samples in `words`, moved down a row, with zeros above and left of the image.
 Func padded_samples(const Func& words, Type sample, const Expr& right) {
     const Var x("x"), y("y");
     const int lanes = gpu_lanes(sample);
-    // In two steps, because a shift by 64 is undefined.
+    // The mask is shifted in two halves, because a shift by 64 is undefined.
     const Expr half_shift = cast<uint32_t>(clamp(right - x * lanes, 0, lanes) * (sample.bits() / 2));
     Func masked("masked_words");
     masked(x, y) = select(y > 0, words(x, y - 1), 0) & (UInt(64).max() << half_shift << half_shift);
@@ -51,7 +86,8 @@ ColumnSums::ColumnSums(const Tiling& t, const Shifted& values, const Expr& start
     sum_down(edge, values.anywhere);
 }
 
-/// An odd row length lets a warp then walk 32 rows without bank conflicts.
+/// A thread takes a column. The tile's rows are an odd number of words apart, so that a warp can later walk
+/// along 32 rows at once with no bank conflicts.
 void ColumnSums::schedule(const Tiling& t, const LoopLevel& block) {
     const RVar batch("batch"), row("row");
     in_shared_memory(tile, block)
@@ -79,10 +115,8 @@ TileTotals totals_by_columns(const Tiling& t, const Shifted& values, Type sum_ty
         select(t.i < t.width, columns.tile(min(t.i, t.width - 1), t.rows - 1, t.tile_x, t.tile_y),
                line_totals(max(t.i - t.width, 0), t.tile_x, t.tile_y));
 
-    return {totals, {columns.tile, line_totals}, t.width, [=](const LoopLevel& block) mutable {
-                columns.schedule(t, block);
-                schedule_lines(line_totals, t, block, t.width);
-                along_lines.update().unroll(along.x);
+    return {totals, {columns.tile, line_totals}, t.width, [=](const LoopLevel& block) {
+                schedule_columns(columns, along_lines, along, line_totals, t, block);
             }};
 }
 
@@ -136,21 +170,9 @@ TileTotals totals_by_patches(const Tiling& t, const Func& words, Type sample, co
     }
     totals(t.i, t.tile_x, t.tile_y) = select(t.i < t.width, of_column, of_line);
 
-    return {totals, {patch, patch_totals, line_totals}, across * down, [=](const LoopLevel& block) mutable {
-                const Var thread("thread");
-                // The padding spreads both a tile's columns and its lines over the banks.
-                in_shared_memory(patch_totals, block)
-                    .bound(patch_x, 0, across)
-                    .bound(patch_y, 0, down)
-                    .bound(entry, 0, entries)
-                    .bound_storage(patch_x, across + 1)
-                    .reorder(entry, patch_x, patch_y)
-                    .fuse(patch_x, patch_y, thread)
-                    .gpu_threads(thread)
-                    .unroll(entry)
-                    .never_partition_all();
-                patch.compute_at(patch_totals, thread).unroll(k).unroll(t.j).update().unroll(k).unroll(later);
-                schedule_lines(line_totals, t, block, across * down);
+    const PatchStages stages{across, down, entries, later, patch, patch_totals, line_totals};
+    return {totals, {patch, patch_totals, line_totals}, across * down, [=](const LoopLevel& block) {
+                schedule_patches(stages, t, block);
             }};
 }
 

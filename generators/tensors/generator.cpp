@@ -1,3 +1,6 @@
+// definition.h says what these compute. The gradients and the blur of their products come from planes/. The
+// diffusion tensors are built from the structure tensor's own entries, with no angle, sine or cosine.
+
 #include "common/planes.h"
 #include "common/variant_generator.h"
 
@@ -38,7 +41,8 @@ public:
         const Var x("x"), y("y");
         const Expr a = inside(xx)(x, y), b = inside(xy)(x, y), c = inside(yy)(x, y);
 
-        // In these units no square overflows, and none that matters underflows.
+        // The entries are divided by the largest, so that no square overflows, and none that matters
+        // underflows.
         const Expr unit = strict_float(1.0F / (max(abs(a), abs(b), abs(c)) + epsilon));
         const Expr mean = strict_float((a + c) * unit) / 2, skew = strict_float((a - c) * unit) / 2;
         const Expr cross = strict_float(b * unit), floor = strict_float(epsilon * unit);
@@ -46,7 +50,7 @@ public:
         const Expr ratio = (max(mean - radius, 0) + floor) / (max(mean + radius, 0) + floor);
         const Expr excess = across * exp(max(power * log(clamp(ratio, tiny, 1)), -60)) - along;
 
-        // n n' = (I + [skew cross; cross -skew] / radius) / 2, which needs no angle.
+        // For the unit vector n across the features, n n' = (I + [skew cross; cross -skew] / radius) / 2.
         const Expr middle = along + excess / 2, turn = excess / (2 * radius);
         Func tensors("tensors");
         tensors(x, y) = {middle + turn * skew, turn * cross, middle - turn * skew};

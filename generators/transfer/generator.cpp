@@ -1,14 +1,13 @@
-#include "common/phases.h"
 #include "common/tuning.h"
 #include "common/variant_generator.h"
+#include "transfer/curve_table.h"
 #include "transfer/forms.h"
 
 namespace bromide::halide {
 
 using namespace Halide;
 
-/// The table has a row for each of four channels. For floats, three rows follow with the curves' last
-/// index, source_min and scale.
+/// The table has a row for each of four channels; for floats, see `curves_in`.
 class Transfer : public VariantGenerator<Transfer> {
 public:
     ImageInput input{"input"};
@@ -29,25 +28,14 @@ public:
 
 private:
     Block apply_to(const Func& samples) {
-        const Func rows = table.read_inside();
         if (samples.type().is_float()) {
-            const Curves curves{rows, table.row_samples(), per_sample(rows, max_channels),
-                                per_sample(rows, max_channels + 1), per_sample(rows, max_channels + 2)};
-            return transfer(samples, curves, channels(), get_target(), tuning.value());
+            return transfer(samples, curves_in(table), channels(), get_target(), tuning.value());
         }
+        const Func rows = table.read_inside();
         return on_gpu() && samples.type().bits() == 8
-                   ? byte_lookup(wide_levels(), rows, shape_of(input), get_target(), tuning.value())
+                   ? byte_lookup(wide_levels(input.loads(), output.lead()), rows, shape_of(input),
+                                 get_target(), tuning.value())
                    : lookup(samples, rows, shape_of(input), get_target(), tuning.value());
-    }
-
-    /// Straight from the words. By way of vectors of bytes, the lookups take half as many instructions again.
-    Func wide_levels() {
-        const Var x("x"), y("y");
-        const Expr at = x + output.lead();
-        const Expr level = cast<uint32_t>(input.loads()(at / 8, y) >> cast<uint32_t>(at % 8 * 8)) & 255;
-        Func levels("levels");
-        levels(x, y) = unsafe_promise_clamped(cast<int>(level), 0, 255);
-        return levels;
     }
 };
 

@@ -1,6 +1,7 @@
 #include "common/phases.h"
 #include "common/pointwise.h"
 #include "common/samples.h"
+#include "transfer/curve_table.h"
 #include "transfer/forms.h"
 
 namespace bromide::halide {
@@ -47,21 +48,11 @@ void schedule_lookup_host(Lookup l, const Consumer& consumer, const Target& targ
     }
 }
 
-/// Byte tables go into shared memory, where a warp's 32 lookups collide at most a few times.
-void schedule_lookup_gpu(Lookup l, const Consumer& consumer, const std::vector<Func>& loads,
+void schedule_lookup_gpu(const Lookup& l, const Consumer& consumer, const std::vector<Func>& loads,
                          const PointwiseTuning& tuning) {
-    const Var turn("turn"), thread("thread");
     const LoopLevel block = schedule_pointwise_gpu(consumer, loads, tuning);
     if (l.byte_table) {
-        l.entries.compute_at(block)
-            .store_in(MemoryType::GPUShared)
-            .bound(l.level, 0, 256)
-            .bound(l.slot, 0, max_channels)
-            .split(l.level, turn, thread, std::min(256, tuning.block_threads), TailStrategy::GuardWithIf)
-            .reorder(l.slot, turn, thread)
-            .gpu_threads(thread)
-            .unroll(turn)
-            .unroll(l.slot);
+        share_byte_table(l.entries, block, tuning.block_threads);
     }
 }
 

@@ -1,3 +1,5 @@
+// definition.h says what this computes, and transpose.cpp says how.
+
 #include <bromide/halide/transpose.h>
 
 #include "common/variant_generator.h"
@@ -6,7 +8,8 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-/// The types only give a size, and the channels are a pixel's parts of that size: any number of them.
+/// Samples are only moved, so a type here stands just for its size. The wrapper cuts a pixel into equal parts
+/// of that size, and passes those as its channels. There may be any number of them.
 class Transpose : public VariantGenerator<Transpose> {
 public:
     ImageInput input{"input"};

@@ -1,3 +1,7 @@
+// A plain transpose would touch a new cache line for every pixel that it reads. So each backend works in
+// tiles, which it reads along the input's rows and writes along the result's. The host turns squares of
+// samples in its vector registers, and a GPU turns a tile in shared memory.
+
 #include <bromide/halide/transpose.h>
 
 #include "common/gpu_tiles.h"
@@ -18,7 +22,7 @@ Func transposed(const Func& input, const Expr& channels) {
     return result;
 }
 
-/// Sample by sample, in tiles that take whole cache lines of the input.
+/// Moves one sample at a time, in tiles that use whole cache lines of the input.
 void schedule_gather(const Consumer& consumer, int channels) {
     const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
     const VarOrRVar step = consumer.loop("step"), lane = consumer.loop("lane"), row = consumer.loop("row");
@@ -38,7 +42,7 @@ struct Squares {
     int side;
 
     explicit Squares(const Func& input)
-        : side(input.type().bytes() == 1   ? 16
+        : side(input.type().bytes() == 1   ? detail::transpose_square_side
                : input.type().bytes() == 8 ? 4
                                            : 8) {
         loaded(x, y) = input(x, y);
@@ -51,68 +55,75 @@ struct Squares {
     }
 };
 
-Block one_channel_transpose(const Func& input) {
-    // The squares follow the input's rows. Across them, rows that start inside a cache line take twice as
-    // long.
+/// A task takes a tile, and goes through its squares along the input's rows. Going the other way takes twice
+/// as long when rows start inside a cache line.
+void schedule_squares(Squares squares, const Consumer& consumer) {
     constexpr int tile_rows = 512, tile_pixels = 128;
-    Squares squares(input);
-    return {transposed(squares.turned, 1),
-            {squares.loaded, squares.turned},
-            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
-                const VarOrRVar square_x = consumer.loop("square_x"), square_y = consumer.loop("square_y");
-                const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
-                const VarOrRVar task = consumer.loop("task");
-                const int side = squares.side;
-                consumer.stage()
-                    .tile(consumer.x, consumer.y, square_x, square_y, lane, row, side, side,
-                          TailStrategy::ShiftInwards)
-                    .tile(square_x, square_y, across, down, square_x, square_y, tile_pixels / side,
-                          tile_rows / side, TailStrategy::GuardWithIf)
-                    .reorder({square_y, square_x})
-                    .fuse(across, down, task)
-                    .parallel(task)
-                    .vectorize(lane)
-                    .unroll(row);
-                squares.schedule(consumer.at(square_y));
-            }};
+    const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
+    const VarOrRVar square_x = consumer.loop("square_x"), square_y = consumer.loop("square_y");
+    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+    const VarOrRVar task = consumer.loop("task");
+    const int side = squares.side;
+    consumer.stage()
+        .tile(consumer.x, consumer.y, square_x, square_y, lane, row, side, side, TailStrategy::ShiftInwards)
+        .tile(square_x, square_y, across, down, square_x, square_y, tile_pixels / side, tile_rows / side,
+              TailStrategy::GuardWithIf)
+        .reorder({square_y, square_x})
+        .fuse(across, down, task)
+        .parallel(task)
+        .vectorize(lane)
+        .unroll(row);
+    squares.schedule(consumer.at(square_y));
 }
 
-/// Pixels of several bytes. The rows are turned as if they had one channel, into a tile that stays in the
-/// cache, and each row of the result interleaves a few of the tile's. Wider samples gain nothing from this.
-Block interleaving_transpose(const Func& input, int channels) {
-    // Whole cache lines of the result, and runs of the input that are long enough for the prefetcher.
+Block one_channel_transpose(const Func& input) {
+    const Squares squares(input);
+    return {transposed(squares.turned, 1),
+            {squares.loaded, squares.turned},
+            [=](const Consumer& consumer, const std::vector<Func>&) { schedule_squares(squares, consumer); }};
+}
+
+/// A task takes a tile. It writes whole cache lines of the result, and reads runs of the input that are long
+/// enough for the prefetcher.
+void schedule_interleaving(Squares squares, Func tile, const Consumer& consumer, int channels) {
     constexpr int tile_rows = 1024, tile_pixels = 64;
+    const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
+    const VarOrRVar pixel = consumer.loop("pixel"), channel = consumer.loop("channel");
+    const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
+    const VarOrRVar task = consumer.loop("task");
+    const Var x = tile.args().at(0), y = tile.args().at(1), square_x("square_x"), square_y("square_y");
+    const int side = squares.side;
+    consumer.stage()
+        .split(consumer.x, pixel, channel, channels, TailStrategy::RoundUp)
+        .split(pixel, pixel, lane, side, TailStrategy::ShiftInwards)
+        .tile(pixel, consumer.y, across, down, pixel, row, tile_pixels / side, tile_rows,
+              TailStrategy::GuardWithIf)
+        .fuse(across, down, task)
+        .parallel(task)
+        .vectorize(lane)
+        .unroll(channel);
+    tile.compute_at(consumer.at(task))
+        .reorder_storage(y, x)
+        .bound_storage(y, tile_pixels)
+        .tile(x, y, square_x, square_y, x, y, side, side, TailStrategy::ShiftInwards)
+        .reorder(y, x)
+        .vectorize(y)
+        .unroll(x);
+    squares.schedule(LoopLevel(tile, square_x));
+}
+
+/// For 8-bit pixels of several channels. The rows are turned as if they had one channel, into a tile that
+/// stays in the cache. Each row of the result then interleaves one of the tile's rows for each channel. Wider
+/// samples gain nothing from this.
+Block interleaving_transpose(const Func& input, int channels) {
     const Var x("x"), y("y");
-    Squares squares(input);
+    const Squares squares(input);
     Func tile("tile");
     tile(x, y) = squares.turned(x, y);
     return {transposed(tile, channels),
             {squares.loaded, squares.turned, tile},
-            [=](const Consumer& consumer, const std::vector<Func>&) mutable {
-                const VarOrRVar across = consumer.loop("across"), down = consumer.loop("down");
-                const VarOrRVar pixel = consumer.loop("pixel"), channel = consumer.loop("channel");
-                const VarOrRVar lane = consumer.loop("lane"), row = consumer.loop("row");
-                const VarOrRVar task = consumer.loop("task");
-                const Var square_x("square_x"), square_y("square_y");
-                const int side = squares.side;
-                consumer.stage()
-                    .split(consumer.x, pixel, channel, channels, TailStrategy::RoundUp)
-                    .split(pixel, pixel, lane, side, TailStrategy::ShiftInwards)
-                    .tile(pixel, consumer.y, across, down, pixel, row, tile_pixels / side, tile_rows,
-                          TailStrategy::GuardWithIf)
-                    .fuse(across, down, task)
-                    .parallel(task)
-                    .vectorize(lane)
-                    .unroll(channel);
-                tile.compute_at(consumer.at(task))
-                    .reorder_storage(y, x)
-                    .bound_storage(y, tile_pixels)
-                    .tile(x, y, square_x, square_y, x, y, side, side, TailStrategy::ShiftInwards)
-                    .reorder(y, x)
-                    .vectorize(y)
-                    .unroll(x);
-                squares.schedule(LoopLevel(tile, square_x));
+            [=](const Consumer& consumer, const std::vector<Func>&) {
+                schedule_interleaving(squares, tile, consumer, channels);
             }};
 }
 
@@ -201,6 +212,14 @@ void schedule_gpu(TiledTranspose t, const Consumer& consumer) {
     }
 }
 
+void schedule_any(const Consumer& consumer, const Target& target, const PointwiseTuning& tuning) {
+    if (target.has_gpu_feature()) {
+        schedule_pointwise_gpu(consumer, {}, tuning);
+    } else {
+        schedule_gather(consumer, 1);
+    }
+}
+
 }  // namespace
 
 Block transpose(const Func& input, int channels, const Target& target, const TransposeOptions& options) {
@@ -224,11 +243,7 @@ Block transpose(const Func& input, int channels, const Target& target, const Tra
 Block transpose_any(const Func& input, const Expr& channels, const Target& target,
                     const PointwiseTuning& tuning) {
     return {transposed(input, channels), {}, [=](const Consumer& consumer, const std::vector<Func>&) {
-                if (target.has_gpu_feature()) {
-                    schedule_pointwise_gpu(consumer, {}, tuning);
-                } else {
-                    schedule_gather(consumer, 1);
-                }
+                schedule_any(consumer, target, tuning);
             }};
 }
 

@@ -1,12 +1,16 @@
+// definition.h says what these compute, and box_blur/definition.h has the box blur. The wrapper first makes a
+// summed-area table, in which the sum of any window takes four lookups. These pipelines are the passes before
+// and after that table.
+//
+// A table may cover more rows than the output does. `first_row` is the row of the table's image at which the
+// output starts.
+
 #include <cmath>
 
 #include "common/pointwise.h"
 #include "common/sample_threads.h"
 #include "common/variant_generator.h"
 #include "windows/table_window.h"
-
-// The passes before and after a summed-area table. A table may cover more rows than the output: `first_row`
-// is the row of its image at which the output starts.
 
 namespace bromide::halide {
 
@@ -38,13 +42,15 @@ public:
         Func weighted("weighted");
         weighted(x, y) = product.type().is_float() ? finite_or_zero(product) : product;
         const Consumer consumer = output.write(weighted);
-        if (on_gpu()) {
-            schedule_sample_threads(consumer, weighted, 4, block_threads);
-        } else {
-            schedule_pointwise_host(consumer, get_target(), HostLoop::vectors);
-            consumer.stage().specialize(!has_alpha);
-            consumer.stage().specialize(channel_count == 4);
-        }
+        on_gpu() ? schedule_sample_threads(consumer, weighted, 4, block_threads) : schedule_host(consumer);
+    }
+
+private:
+    /// Images with no alpha and RGBA images each get a loop of their own, which needs no gather.
+    void schedule_host(const Consumer& consumer) {
+        schedule_pointwise_host(consumer, get_target(), HostLoop::vectors);
+        consumer.stage().specialize(!has_alpha);
+        consumer.stage().specialize(channel_count == 4);
     }
 };
 
@@ -100,11 +106,6 @@ protected:
     /// `value` is an Expr of `channel`, `pixel` and `y`. Each of `cheap_cases`, in which it needs fewer
     /// loads, gets its own code.
     void write(ImageOutput& output, const Expr& value, const std::vector<Expr>& cheap_cases) {
-        const auto specialize = [&](Stage stage) {
-            for (const Expr& condition : cheap_cases) {
-                stage.specialize(condition);
-            }
-        };
         const Var x("x");
         const Expr channels = this->channels(), width = output.row_samples() / channels;
         Func values("values"), result("result");
@@ -113,16 +114,33 @@ protected:
             result(x, y) =
                 values(channel_of(x, channels, this->get_target()),
                        unsafe_promise_clamped(pixel_of(x, channels, this->get_target()), 0, width - 1), y);
-            const Consumer consumer = output.write(result);
-            schedule_sample_threads(consumer, result, 1, block_threads);
-            specialize(consumer.stage());
+            schedule_gpu(output.write(result), result, cheap_cases);
             return;
         }
         const RDom row(0, channels, 0, width, "row");
         result(x, y) = undef(this->output_type);
         result(row.y * channels + row.x, y) = values(row.x, row.y, y);
+        schedule_host(output.write(result), result, row.y, cheap_cases);
+    }
 
-        const Consumer consumer = output.write(result);
+    Var channel{"channel"}, pixel{"pixel"}, y{"y"};
+
+private:
+    static void specialize(Stage stage, const std::vector<Expr>& conditions) {
+        for (const Expr& condition : conditions) {
+            stage.specialize(condition);
+        }
+    }
+
+    /// Each thread takes one sample, and works out the window for itself.
+    void schedule_gpu(const Consumer& consumer, const Func& result, const std::vector<Expr>& cheap_cases) {
+        schedule_sample_threads(consumer, result, 1, block_threads);
+        specialize(consumer.stage(), cheap_cases);
+    }
+
+    /// The windows of a run of pixels are worked out as vectors. The lookups in the table are then scalar.
+    void schedule_host(const Consumer& consumer, Func result, const RVar& pixels,
+                       const std::vector<Expr>& cheap_cases) {
         schedule_pointwise_host(consumer, this->get_target(), HostLoop::vectors);
         consumer.stage().never_partition({consumer.loop("task"), consumer.loop("row")});
 
@@ -130,18 +148,15 @@ protected:
         const RVar run("run"), within("within");
         result.compute_at(consumer.at(consumer.loop("row")))
             .update()
-            .split(row.y, run, within, run_length, TailStrategy::GuardWithIf)
+            .split(pixels, run, within, run_length, TailStrategy::GuardWithIf)
             .never_partition_all();
-        specialize(result.update());
+        specialize(result.update(), cheap_cases);
         shared_.compute_at(result, run)
             .bound_extent(pixel, run_length)
             .vectorize(pixel, this->get_target().natural_vector_size(Int(32)))
             .never_partition_all();
     }
 
-    Var channel{"channel"}, pixel{"pixel"}, y{"y"};
-
-private:
     Func shared_{"shared"};
 };
 
@@ -180,7 +195,7 @@ public:
 
         std::vector<Expr> cheap_cases{!has_alpha};
         if (on_gpu()) {
-            // The host has another form for plain box blurs.
+            // This case is a plain box blur, which the host leaves to the pipeline box_blur.
             cheap_cases.insert(cheap_cases.begin(), !has_alpha && scale == 0);
         }
         write(output, blend(inner, inner_weight, outer, outer_weight), cheap_cases);
@@ -189,7 +204,8 @@ public:
 private:
     static constexpr int largest_radius = 1 << 30;
 
-    /// Clamps the bits, which order as the floats do, so that infinities are safe. NaN is in focus.
+    /// The level is clamped by its bits, which are ordered as the floats are, so that an infinity never
+    /// enters the arithmetic. NaN counts as in focus.
     Expr radius_for(const Expr& level) const {
         const Expr bits = max(min(reinterpret<int>(level), reinterpret<int>(highest)), 0);
         const Expr known = select(is_nan_by_bits(level), focus, reinterpret<float>(bits));
@@ -265,7 +281,8 @@ private:
         return cast<float>(select(of_variance, max(mean_square - mean * mean, 0), mean));
     }
 
-    /// Sums about the level nearest the mean are exact, and leave floats nothing to cancel.
+    /// The mean square less the squared mean would lose most of a float's digits. So the sums are first
+    /// restated, exactly, as sums of differences from the level nearest the mean.
     Expr integer_moment(const Expr& sum, const Expr& square_sum, const Expr& area, const Expr& share) const {
         const auto per_sample = [&](const Expr& total) { return cast<float>(cast<int64_t>(total)) * share; };
         const Expr level = cast<int>(per_sample(sum) + 0.5F), wide_level = cast<uint64_t>(level);

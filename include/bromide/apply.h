@@ -2,15 +2,25 @@
 
 #include <bromide/image.h>
 #include <bromide/look.h>
+#include <bromide/pixels.h>
+#include <bromide/progress.h>
 
 #include <memory>
 #include <optional>
 
 namespace bromide {
 
+/// A part of a larger picture.
+struct Tile {
+    Box box;
+    int picture_width = 0;
+    int picture_height = 0;
+};
+
 /// What depends on a pixel's place or neighbours, and so is no part of a Look.
 struct ApplyOptions {
-    /// One channel, on the image's device: 255 for the whole change, 0 for none, and a share in between.
+    /// One channel, of the output's size and device: 255 for the whole change, 0 for none, and a share in
+    /// between.
     std::optional<View<const uint8_t>> mask;
 
     /// Pixels whose colours all have this value are left alone. An integer result that would have it is moved
@@ -22,13 +32,60 @@ struct ApplyOptions {
     std::optional<uint32_t> dither_seed;
 
     /// Passes the change through the guided filter, so that noise, JPEG blocks and fine texture keep their
-    /// contrast. It takes scratch memory for two float copies of the image.
+    /// contrast.
     bool keep_detail = false;
+
+    /// 0 to 1, on top of the look's own strength. It is for a slider: changing it bakes nothing again.
+    float strength = 1;
+
+    /// Makes the output this part of a picture, with the very bytes that it would have in the whole result.
+    /// The input must then be the picture's `source_box(options)`.
+    std::optional<Tile> tile{};
+
+    Progress progress{};
 };
+
+/// The part of the picture that `options.tile` is made from: the tile itself, and under `keep_detail` a
+/// margin around it. Throws if there is no tile.
+Box source_box(const ApplyOptions& options);
+
+namespace detail {
+class LookCache;
+}
+
+/// A look that keeps the tables which it bakes for each kind of pixels and each device. Make one to apply a
+/// look to many tiles or frames, from any thread. Copies are cheap, and share the tables.
+class PreparedLook {
+public:
+    /// Throws if the look is not valid.
+    PreparedLook(Look look);
+
+    const Look& look() const;
+
+    // For Bromide's own functions.
+    const detail::LookCache& cache() const { return *cache_; }
+
+private:
+    std::shared_ptr<const detail::LookCache> cache_;
+};
+
+/// Applies a look to pixels of any layout. `out` has their format, with any strides, and may be the pixels
+/// themselves unless they have a margin. Alpha passes through, and a grey picture takes the luma of its
+/// result. Integers are rounded and clamped. Floats are not clamped, except to the look's `range` when it
+/// changes only tone or colour, and one that is NaN or infinite stays as it is.
+void apply_look(ConstPixelView pixels, const PreparedLook& look, PixelView out,
+                const ApplyOptions& options = {});
 
 namespace detail {
 
-struct RawLook;
+/// What a BakedLook<T> holds.
+struct RawLook {
+    PreparedLook look;
+    SampleType type;
+    int channels;
+    Device device;
+};
+
 std::shared_ptr<const RawLook> bake(const Look& look, SampleType type, int channels, const Device& device);
 void apply_look(const RawView& image, const RawLook& look, const RawView& out, const ApplyOptions& options);
 
@@ -47,9 +104,7 @@ private:
     std::shared_ptr<const detail::RawLook> raw_;
 };
 
-/// Applies a look to a uint8, uint16 or float image of 1 to 4 channels. Alpha passes through, and a grey
-/// image takes the luma of its result. Integers are rounded and clamped. Floats are not clamped, unless the
-/// look changes only tone or colour, and one that is NaN stays so. `out` may be the image itself.
+/// The same for a uint8, uint16 or float image of 1 to 4 channels, of which a second or fourth is alpha.
 template <class In, class Out, class T = ElementOf<In>, class = ElementOf<Out>>
 void apply_look(const In& image, const BakedLook<ElementOf<In>>& look, Out&& out,
                 const ApplyOptions& options = {}) {

@@ -7,6 +7,7 @@
 #include <bromide/blur.h>
 #include <bromide/channels.h>
 #include <bromide/colours.h>
+#include <bromide/convert.h>
 #include <bromide/copy.h>
 #include <bromide/device.h>
 #include <bromide/error.h>
@@ -14,7 +15,9 @@
 #include <bromide/histogram.h>
 #include <bromide/image.h>
 #include <bromide/look.h>
+#include <bromide/pixels.h>
 #include <bromide/profile.h>
+#include <bromide/progress.h>
 #include <bromide/scan.h>
 #include <bromide/smooth.h>
 #include <bromide/table.h>

@@ -52,10 +52,11 @@ std::vector<BackendSurvey> survey_backends();
 
 /// Running totals for one GPU, from when it was opened. The host's stay at zero.
 struct DeviceCounters {
-    std::uint64_t uploads = 0;       ///< Transfers from the host.
-    std::uint64_t downloads = 0;     ///< Transfers to the host.
-    std::uint64_t allocations = 0;   ///< Blocks taken from the driver; a reused block does not count.
-    std::size_t bytes_held = 0;      ///< In Images, scratch and the cache of freed blocks.
+    std::uint64_t uploads = 0;    ///< Transfers from the host.
+    std::uint64_t downloads = 0;  ///< Transfers to the host.
+    std::uint64_t allocations =
+        0;                       ///< Made by the driver; memory that is reused from the cache does not count.
+    std::size_t bytes_held = 0;  ///< In Images, scratch and the cache of freed memory.
     std::uint64_t compilations = 0;  ///< Pipelines whose kernels the driver has compiled.
 };
 
@@ -83,7 +84,7 @@ public:
 
     DeviceCounters counters() const;
 
-    /// Hands the cache of freed blocks back to the driver.
+    /// Hands the cache of freed memory back to the driver.
     void release_cached_memory() const;
 
     /// Bounds that cache. The default is an eighth of the device's memory, and at most 4 GiB.
@@ -104,7 +105,8 @@ private:
 /// copies and Views of it, are valid while this or a non-empty Image on it lasts.
 using AdoptedDevice = std::shared_ptr<const Device>;
 
-/// The threads that host ops use: by default, one for each CPU that the process may run on.
+/// The threads that host ops use: by default, one for each CPU that the process may run on, or fewer if a
+/// container's quota allows less. Ops make do with fewer still if the system cannot start that many.
 int host_threads();
 
 /// Sets that number; 0 restores the default. No op may be running meanwhile.

@@ -17,6 +17,7 @@ enum class ErrorCode {
     device_failure,  ///< A driver call or a kernel failed.
     file_access,     ///< A file cannot be opened, read or written.
     file_format,     ///< A file is empty, damaged, or of a type that Bromide does not read or write.
+    cancelled,       ///< The caller's Progress function returned false.
 };
 
 /// Every failure in Bromide. The message names the op or file, and the bad value.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bromide/image.h>
+#include <bromide/pixels.h>
 #include <bromide/sample_type.h>
 
 #include <cstdint>
@@ -26,7 +27,7 @@ struct FloatBins {
 /// 64-bit counts per channel, on the host.
 class Histogram {
 public:
-    /// Zero counts for uint8 or uint16 samples.
+    /// Zero counts for uint8, uint16 or int16 samples. For int16, bin 0 is the level -32768.
     Histogram(SampleType type, int channels);
 
     /// Zero counts for float samples, with a range for each channel.
@@ -89,5 +90,11 @@ void histogram(const In& image, View<uint64_t> counts, std::optional<Range> rang
     detail::histogram(detail::readable<T>(image), detail::photo_sample_type<T>(),
                       mask ? &mask->raw() : nullptr, range ? &*range : nullptr, counts.raw());
 }
+
+/// Counts the colours of pixels of any layout: grey, red, green and blue in that order, or each band. They
+/// are counted as straight colour, in the pixels' own encoding. Alpha is not counted, nor is a pixel that is
+/// fully transparent or where `mask` is zero. Half floats are counted as floats.
+Histogram histogram(ConstPixelView pixels, const std::optional<View<const uint8_t>>& mask = {},
+                    const FloatBins& bins = {});
 
 }  // namespace bromide

@@ -5,6 +5,8 @@
 
 namespace bromide {
 
+class PixelBuffer;
+
 /// Asks for an Image whose pixels are left unset, because all will be written.
 struct Uninitialized {};
 inline constexpr Uninitialized uninitialized{};
@@ -68,6 +70,8 @@ public:
     Image to(const Device& device) const { return Image(view(), device); }
 
 private:
+    friend class PixelBuffer;
+
     detail::Storage storage_;
 };
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bromide/error.h>
 #include <bromide/image.h>
 #include <bromide/photo.h>
+#include <bromide/pixels.h>
 #include <bromide/sample_type.h>
 
 #include <cstdint>
@@ -9,6 +11,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
+#include <type_traits>
+#include <vector>
 
 // PNG and JPEG files: the CMake target bromide::io. Threads may load and save at the same time.
 
@@ -16,8 +21,42 @@ namespace bromide {
 
 enum class FileFormat { png, jpeg };
 
-/// The format that `save` writes there: .png, or .jpg, .jpeg, .jpe or .jfif, in any letter case.
+/// Every format that can be read.
+std::vector<FileFormat> file_formats();
+
+/// For messages: "PNG" or "JPEG".
+const char* format_name(FileFormat format);
+
+/// In lower case and with their dots. The usual one comes first.
+std::vector<std::string> format_extensions(FileFormat format);
+
+/// The extensions of all the formats that `save` writes.
+std::vector<std::string> output_extensions();
+
+/// The format that `save` writes there, which goes by the extension, in any letter case.
 std::optional<FileFormat> output_format(const std::filesystem::path& path);
+
+/// The format of a file that begins with these bytes. The first 16 are enough.
+std::optional<FileFormat> format_of(const uint8_t* bytes, std::size_t size);
+
+/// The system refused to open, read or write a file. Its `code()` is `file_access`.
+class FileError : public Error {
+public:
+    FileError(const std::string& message, std::error_code cause, bool affects_folder = false)
+        : Error(ErrorCode::file_access, message), cause_(cause), affects_folder_(affects_folder) {}
+
+    /// Compare it with a std::errc.
+    std::error_code cause() const noexcept { return cause_; }
+
+    /// Whether every later save to that folder will fail too: the disk or the quota is full, or the folder or
+    /// the file system is read-only. One write-protected file has the `cause()` of a read-only folder, but
+    /// not this.
+    bool affects_folder() const noexcept { return affects_folder_; }
+
+private:
+    std::error_code cause_;
+    bool affects_folder_;
+};
 
 /// Any bytes, such as a file's name, as one line that cannot steer a terminal: control characters become
 /// "\x1b", and UTF-8 letters stay. Errors and warnings are written so already.
@@ -26,6 +65,10 @@ std::string plain_text(std::string_view bytes);
 struct LoadOptions {
     uint64_t max_pixels = 1'000'000'000;  ///< A header that claims more is refused before allocating.
     int threads = 0;                      ///< As in SaveOptions.
+
+    /// Leaves out the colour profile and PNG's colour chunks, so that samples are taken as stored and count
+    /// as sRGB. This suits files whose tags are wrong. CMYK still goes through its profile.
+    bool ignore_colour_tags = false;
 };
 
 struct SaveOptions {
@@ -37,13 +80,13 @@ struct SaveOptions {
 /// CMYK becomes sRGB.
 Photo load_photo(const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// The same for a file's bytes in memory. Errors and warnings call it `name`.
+Photo decode_photo(const uint8_t* bytes, std::size_t size, const std::string& name,
+                   const LoadOptions& options = {});
+
 namespace detail {
 template <class T>
 Image<T> load(const std::filesystem::path& path, const LoadOptions& options);
-
-template <class T>
-Warnings save(View<const T> pixels, const Metadata& metadata, const std::filesystem::path& path,
-              const SaveOptions& options);
 }  // namespace detail
 
 /// The pixels alone: upright, with the file's 1 to 4 channels, scaled to T's range (0..1 for float).
@@ -54,14 +97,27 @@ Image<T> load(const std::filesystem::path& path, const LoadOptions& options = {}
 }
 
 /// Writes pixels from any device, with their metadata, and reports what the format could not hold.
-/// The file appears whole or not at all: after a failure, an earlier one of that name is intact.
+/// The file appears whole or not at all: after a failure or a power cut, an earlier one of that name is
+/// intact.
 Warnings save(const Photo& photo, const std::filesystem::path& path, const SaveOptions& options = {});
 
-/// The same for an Image or View of 1 to 4 channels. Floats are clamped to 0..1, and take 16 bits in a PNG.
-template <class In, class T = ElementOf<In>>
-Warnings save(const In& image, const std::filesystem::path& path, const SaveOptions& options = {}) {
-    static_assert(detail::is_one_of<T, uint8_t, uint16_t, float>, "only uint8_t, uint16_t or float is saved");
-    return detail::save<T>(image.view(), Metadata(), path, options);
+/// The same for grey or colour pixels in any layout. The file gets straight alpha and sRGB-encoded samples,
+/// and `metadata` describes those. Samples are clamped to black and white, and all but uint8 take 16 bits in
+/// a PNG.
+Warnings save(ConstPixelView pixels, const Metadata& metadata, const std::filesystem::path& path,
+              const SaveOptions& options = {});
+
+/// The same with no metadata, for an Image or a View of 1 to 4 channels, a PixelView or a PixelBuffer.
+template <class In, class = std::enable_if_t<std::is_convertible_v<const In&, ConstPixelView>>>
+Warnings save(const In& pixels, const std::filesystem::path& path, const SaveOptions& options = {}) {
+    return save(pixels, Metadata(), path, options);
 }
+
+/// These replace `out` by the bytes that `save` would write; after a failure it is unchanged. Errors and
+/// warnings call the file `name`.
+Warnings encode_photo(const Photo& photo, FileFormat format, Bytes& out, const std::string& name,
+                      const SaveOptions& options = {});
+Warnings encode_photo(ConstPixelView pixels, const Metadata& metadata, FileFormat format, Bytes& out,
+                      const std::string& name, const SaveOptions& options = {});
 
 }  // namespace bromide

@@ -33,18 +33,55 @@ struct ColourGrid {
 /// Which part of a change is made. Tone is the luma, and colour is the rest.
 enum class Only { all, tone, colour };
 
-/// The curves, then the grid, then `only`, then `strength`. The default changes nothing.
+/// A curve through points at any spacing, joined by straight lines, for values of any range. Two points with
+/// one input make a step, and that input takes the later one. Beyond its ends the curve goes on at the slope
+/// of the line from its first point to its last.
+struct PointCurve {
+    std::vector<float> inputs;   ///< At least one, and never falling.
+    std::vector<float> outputs;  ///< One for each input.
+
+    /// NaN and infinities stay as they are.
+    double operator()(double sample) const;
+};
+
+/// A change that depends on the place: each colour becomes colour x gain + offset. The picture is divided
+/// into width x height equal cells, with a node at the centre of each, and the nodes are blended bilinearly.
+struct ColourField {
+    int width = 0;  ///< 0 for no field.
+    int height = 0;
+    std::vector<Colour> gains;  ///< Row by row, from the picture's first row.
+    std::vector<Colour> offsets;
+};
+
+/// The steps are `input_curves`, `curves`, `grid`, `output_curves` and `field`, any of which may be absent,
+/// and then `only` and `strength`. The default changes nothing. A look works on sRGB-encoded, straight
+/// colour.
 struct Look {
     std::vector<TransferFunction> curves;  ///< None or three, in which white is 1.
     ColourGrid grid;
     Only only = Only::all;
     float strength = 1;  ///< 0 to 1: how far each colour moves towards its result.
 
-    /// The result for an integer image before rounding: clamped to 0..1.
+    std::vector<PointCurve> input_curves{};   ///< None or three.
+    std::vector<PointCurve> output_curves{};  ///< None or three.
+    ColourField field{};
+
+    /// Black and white, between which `only` keeps a colour. For HDR pictures it is wider than 0..1.
+    Range range{0, 1};
+
+    /// In place of all the steps: a look for each band of a picture, applied to that band as to a grey
+    /// picture. `strength` above still counts.
+    std::vector<Look> bands{};
+
+    /// The result before rounding, clamped to `range`. Throws unless the look `is_global()`.
     Colour operator()(const Colour& colour) const;
 
+    /// Whether a result depends on the three colours of its pixel alone, so that a 3-D table can hold the
+    /// look.
+    bool is_global() const { return field.width == 0 && bands.empty(); }
+
     /// Whether each channel's result depends on that channel alone, so that three curves can hold the look.
-    bool is_per_channel() const { return grid.size == 0 && only == Only::all; }
+    bool is_per_channel() const { return is_global() && grid.size == 0 && only == Only::all; }
 };
 
 /// Throws if the look has a wrong count, an empty domain, or a number that is not finite.

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <bromide/image.h>
+#include <bromide/pixels.h>
+#include <bromide/warnings.h>
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -13,9 +16,6 @@
 namespace bromide {
 
 using Bytes = std::vector<uint8_t>;
-
-/// What went less than perfectly, a line each, naming the file. The library never prints them.
-using Warnings = std::vector<std::string>;
 
 /// What a viewer must do to stored pixels to show them upright. The values are EXIF's.
 enum class Orientation {
@@ -57,6 +57,14 @@ struct Metadata {
     std::optional<PixelDensity> density;
     std::string xmp{};  ///< The packet. Saving removes its thumbnail, and pointers to attached data.
     Bytes iptc{};       ///< IIM records, as a JPEG's Photoshop segment holds them.
+    std::vector<std::string> comments{};  ///< A JPEG's comments, as their bytes.
+
+    /// tEXt, zTXt and iTXt, unparsed. Those that hold a profile, EXIF, XMP or IPTC fill the fields above
+    /// instead.
+    std::vector<PngChunk> png_text_chunks{};
+
+    /// What else the file held, in words, such as "an MP4 video". Saving names these in one warning.
+    std::vector<std::string> not_kept{};
 
     /// What `exif` says; upright if it says nothing.
     Orientation orientation() const;
@@ -73,11 +81,26 @@ struct Photo {
     int channels() const;
     bool has_alpha() const { return channels() % 2 == 0; }
     bool is_grey() const { return channels() < 3; }
+
+    /// The pixels, whichever depth they have.
+    PixelView view();
+    ConstPixelView view() const;
 };
 
 /// Turns the pixels, which must be on the host, and resets the orientation. Here and below, 0 threads means
 /// host_threads().
 void make_upright(Photo& photo, int threads = 0);
+
+/// Host pixels of the orientation `from`, as a file of the orientation `to` would store the same picture.
+/// Only the strides change: no pixel is copied.
+ConstPixelView reoriented(ConstPixelView pixels, Orientation from, Orientation to = Orientation::upright);
+
+/// "srgb", "display-p3", "adobe-rgb", "rec709", "rec1886", "rec2020" and "prophoto". "rec709" and "rec2020"
+/// have the camera's tone curve, and "rec1886" is Rec. 709 with a display's gamma of 2.4.
+std::vector<std::string> colour_space_names();
+
+/// Metadata that holds only that colour space. The name may have any letter case; an unknown one throws.
+Metadata colour_space_named(std::string_view name);
 
 /// Whether equal samples mean the same colour in both, as near as the eye can tell. Untagged means sRGB.
 bool same_colour_space(const Metadata& a, const Metadata& b);
@@ -85,7 +108,7 @@ bool same_colour_space(const Metadata& a, const Metadata& b);
 /// Converts host pixels, and their metadata, to the colour space of `destination`; colours beyond it are
 /// clipped. Channels, depth and alpha stay: where one side is grey, only its tone curve counts. An unusable
 /// profile counts as sRGB, and a space that cannot be converted leaves the photo as it is. Both give a
-/// warning, which names no file.
+/// warning, which names no file. So does a conversion for the sake of a PNG tag that many viewers ignore.
 Warnings convert_colour_space(Photo& photo, const Metadata& destination, int threads = 0);
 
 }  // namespace bromide

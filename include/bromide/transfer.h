@@ -25,7 +25,8 @@ struct TransferFunction {
 /// The curves that give each channel of the source the reference's distribution, in the source's depth.
 /// With equal channel counts, all channels are matched. Otherwise a second or fourth channel counts as alpha
 /// and gets no curve, and a grey reference serves each colour. To match a grey source to a colour
-/// reference, take the histogram of the reference's `luma`.
+/// reference, take the histogram of the reference's `luma`. Floats are matched to within one of their equal
+/// bins; `measure` and `fit` match them by rank, whatever their range.
 std::vector<TransferFunction> match(const Histogram& source, const Histogram& reference);
 
 namespace detail {
@@ -69,7 +70,7 @@ void transfer(const In& image, const BakedCurves<ElementOf<In>>& curves, Out&& o
                      detail::writable<T>(out));
 }
 
-template <class In, class Out>
+template <class In, class Out, class = ElementOf<In>, class = ElementOf<Out>>
 void transfer(const In& image, const std::vector<TransferFunction>& curves, Out&& out) {
     transfer(image, BakedCurves<ElementOf<In>>(curves, image.channels(), image.device()), out);
 }
@@ -85,5 +86,9 @@ Image<ElementOf<In>> transfer(const In& image, const Curves& curves) {
     transfer(image, curves, out);
     return out;
 }
+
+/// Applies curves to pixels of any layout. There is one for each channel of their `histogram`, in the pixels'
+/// own levels. `out` has the same format, and may be the pixels themselves.
+void transfer(ConstPixelView pixels, const std::vector<TransferFunction>& curves, PixelView out);
 
 }  // namespace bromide

@@ -4,7 +4,6 @@
 #include "devices/cuda_api.h"
 #include "devices/early_launch.h"
 #include "devices/gpu_driver.h"
-#include "lifetime.h"
 
 namespace bromide::detail {
 
@@ -62,6 +61,48 @@ private:
     bool pushed_;
 };
 
+/// While any stream is being captured into a graph, CUDA by default refuses calls that allocate, free, load
+/// or wait, on all threads, and ends the capture too. Bromide's are no part of any graph, so this allows
+/// them.
+class OutsideCapture {
+public:
+    OutsideCapture() { api().exchange_capture_mode(&mode_); }
+    OutsideCapture(const OutsideCapture&) = delete;
+    OutsideCapture& operator=(const OutsideCapture&) = delete;
+    ~OutsideCapture() { api().exchange_capture_mode(&mode_); }
+
+private:
+    int mode_ = cuda::capture_mode_relaxed;
+};
+
+bool is_default_stream(void* stream) {
+    return reinterpret_cast<std::uintptr_t>(stream) <= cuda::stream_legacy;
+}
+
+/// The default stream cannot be captured. But it waits for each stream that is not cudaStreamNonBlocking, so
+/// using it would end the capture of such a stream.
+void require_usable(void* stream, const char* op) {
+    int capturing = 0;
+    if (is_default_stream(stream) &&
+        api().is_capturing(stream, &capturing) == cuda::error_would_join_capture) {
+        fail(ErrorCode::unavailable, op,
+             "the default stream cannot be used while a blocking stream is being captured into a graph; ",
+             "adopt that stream, or create it with cudaStreamNonBlocking");
+    }
+}
+
+bool is_captured(void* stream) {
+    int capturing = 0;
+    return !is_default_stream(stream) && api().is_capturing(stream, &capturing) == 0 && capturing != 0;
+}
+
+void require_not_captured(void* stream, const char* op, const char* action) {
+    require_usable(stream, op);
+    if (is_captured(stream)) {
+        fail(ErrorCode::unavailable, op, "the stream is being captured into a graph, which cannot ", action);
+    }
+}
+
 void* address_of(const RawView& view) {
     return static_cast<std::byte*>(view.memory) + view.offset;
 }
@@ -79,6 +120,7 @@ public:
             ptx = cuda::for_early_launch(std::move(ptx));
         }
         const CurrentContext current(context_);
+        const OutsideCapture outside;
         const std::uintptr_t registers = nvidia_most_registers;
         check(api().load_module(&module_, ptx.c_str(), 1, &cuda::jit_most_registers, &registers),
               "compiling kernels");
@@ -92,7 +134,9 @@ public:
 
     void launch(const Launch& launch, void* stream) override {
         const CurrentContext current(context_);
+        require_usable(stream, "launching a kernel");
         void* kernel = kernels_.get(launch.kernel, [&] {
+            const OutsideCapture outside;
             void* found = nullptr;
             check(api().find_kernel(&found, module_, launch.kernel), "loading a kernel");
             return found;
@@ -150,10 +194,11 @@ public:
     CudaDriver(const DeviceInfo& info, void* context, Programs& programs, void* stream)
         : GpuDriver(info), context_(context), programs_(programs), stream_(stream) {}
 
-    ~CudaDriver() override { free_all_blocks(); }
+    ~CudaDriver() override { free_all(); }
 
     static CudaDriver& of(const Device& device, std::string_view op) {
         require_backend(op, device, Backend::cuda);
+        require_not_inherited(op, Backend::cuda);
         return static_cast<CudaDriver&>(Driver::of(device));
     }
 
@@ -163,8 +208,12 @@ public:
             fail(ErrorCode::invalid_argument, op, "cudaStreamPerThread is not one stream; create one");
         }
         const CurrentContext current(context_);
-        void* context = nullptr;
-        check(api().stream_context(stream, &context), op, ErrorCode::invalid_argument);
+        // Some drivers do not answer during a capture. A stream of another context then fails at its first
+        // op.
+        void* context = context_;
+        if (!is_captured(stream)) {
+            check(api().stream_context(stream, &context), op, ErrorCode::invalid_argument);
+        }
         if (context != context_) {
             fail(ErrorCode::device_mismatch, op, "the stream is not in the primary context of ", info().id());
         }
@@ -178,30 +227,43 @@ public:
                on_device == byte;
     }
 
-    Program& program(const char* source) override {
+    void run(Program& program, const Launch& launch) override { program.launch(launch, stream_); }
+
+    void zero_new(void* memory, std::size_t bytes) override {
+        const CurrentContext current(context_);
+        require_not_captured(stream_, "Image", "clear a new Image");
+        check(api().set_bytes(memory, 0, bytes, stream_), "Image");
+    }
+
+private:
+    Program& find_or_compile(const char* source) override {
         return *programs_.get(source, [&] {
             const int capability = attribute_of(device_at(info().index), cuda::attribute_capability_major);
             return std::make_unique<CudaProgram>(context_, source, capability);
         });
     }
 
-    void run(Program& program, const Launch& launch) override { program.launch(launch, stream_); }
+    std::uint64_t compilations() const override { return programs_.made(); }
 
-    void zero_new(void* memory, std::size_t bytes) override {
+    void wait_for_queue() override {
         const CurrentContext current(context_);
-        check(api().set_bytes(memory, 0, bytes, stream_), "Image");
-    }
-
-    void sync() override {
-        const CurrentContext current(context_);
+        require_not_captured(stream_, "sync", "be waited for");
+        const OutsideCapture outside;
         check(api().sync_stream(stream_), "sync");
     }
 
-private:
-    std::uint64_t compilations() const override { return programs_.made(); }
+    void require_queue_runs_once() override {
+        if (!is_default_stream(stream_)) {
+            const CurrentContext current(context_);
+            require_not_captured(
+                stream_, "allocate",
+                "keep a new Image or an op's scratch memory; capture only ops that need neither");
+        }
+    }
 
-    void* allocate_block(std::size_t bytes) override {
+    void* allocate_from_driver(std::size_t bytes) override {
         const CurrentContext current(context_);
+        const OutsideCapture outside;
         void* memory = nullptr;
         const int status = api().allocate(&memory, bytes);
         if (status == cuda::error_out_of_memory) {
@@ -211,10 +273,12 @@ private:
         return memory;
     }
 
-    void free_block(void* memory) noexcept override {
+    /// cuMemFree itself waits for the work that is queued in the context. Bromide cannot do that first:
+    /// waiting for the context would end any capture in it, and the stream's owner may have destroyed the
+    /// stream.
+    void free_to_driver(void* memory) noexcept override {
         const CurrentContext current(context_);
-        // cuMemFree need not wait for queued work. Nor can the stream, which its owner may have destroyed.
-        api().sync_context();
+        const OutsideCapture outside;
         api().free(memory);
     }
 
@@ -232,6 +296,12 @@ private:
 
     void transfer(const RawView& from, const RawView& to) override {
         const CurrentContext current(context_);
+        if (from.device != to.device) {
+            require_not_captured(stream_, "copy", "copy to or from the host");
+        } else {
+            require_usable(stream_, "copy");
+        }
+        const OutsideCapture outside;
         const int status = start_copy(from, to);
         // A pitch has a maximum, and a queued copy within the GPU may refuse any but cuMemAllocPitch's.
         if (status == cuda::error_invalid_value && from.height > 1) {
@@ -296,8 +366,9 @@ const std::vector<DeviceInfo>& list_cuda_devices() {
 }
 
 Driver& open_cuda(const DeviceInfo& info) {
-    void* context = make_lasting<PrimaryContext>(info).handle();
-    return make_lasting<CudaDriver>(info, context, make_lasting<Programs>(), nullptr);
+    void* context = make_lasting_on<PrimaryContext>(Backend::cuda, info).handle();
+    auto& programs = make_lasting_on<Programs>(Backend::cuda);
+    return make_lasting_on<CudaDriver>(Backend::cuda, info, context, programs, nullptr);
 }
 
 RawView borrow_cuda(const Device& device, RawView shape, std::size_t alignment) {
@@ -312,7 +383,7 @@ RawView borrow_cuda(const Device& device, RawView shape, std::size_t alignment) 
         fail(ErrorCode::invalid_argument, op, "the ", shape.span_bytes(), " bytes at ", shape.memory,
              " are not memory that ", device.info().id(), " can address");
     }
-    // Ops judge alignment by the offset, as if `memory` were a block from the driver.
+    // Ops judge alignment by the offset, as if `memory` were an allocation from the driver.
     shape.device = device;
     shape.offset = address % 256;
     shape.memory = first - shape.offset;

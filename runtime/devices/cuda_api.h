@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "devices/shared_library.h"
+#include "system/shared_library.h"
 
 // The part of the CUDA driver API that Bromide calls, declared here so that building needs no toolkit.
 // Device addresses and handles are all pointers.
@@ -13,6 +13,8 @@ namespace bromide::detail::cuda {
 
 constexpr int error_invalid_value = 1;
 constexpr int error_out_of_memory = 2;
+constexpr int error_would_join_capture = 906;  // CUDA_ERROR_STREAM_CAPTURE_IMPLICIT
+constexpr int capture_mode_relaxed = 2;
 constexpr int attribute_block_threads = 1;
 constexpr int attribute_block_shared_bytes = 8;
 constexpr int attribute_multiprocessors = 16;
@@ -20,6 +22,7 @@ constexpr int attribute_capability_major = 75;
 constexpr int attribute_capability_minor = 76;
 constexpr int pointer_device_address = 3;
 constexpr int jit_most_registers = 0;
+constexpr std::uintptr_t stream_legacy = 1;
 constexpr std::uintptr_t stream_per_thread = 2;
 constexpr int launch_early = 6;  // CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 constexpr int memory_host = 1;
@@ -78,6 +81,8 @@ struct Api {
     int (*sync_context)() = library["cuCtxSynchronize"];
     int (*sync_stream)(void* stream) = library["cuStreamSynchronize"];
     int (*stream_context)(void* stream, void** context) = library["cuStreamGetCtx"];
+    int (*is_capturing)(void* stream, int* status) = library["cuStreamIsCapturing"];
+    int (*exchange_capture_mode)(int* mode) = library["cuThreadExchangeStreamCaptureMode"];
     int (*pointer_attribute)(void* value, int attribute,
                              const void* address) = library["cuPointerGetAttribute"];
     int (*allocate)(void** address, std::size_t bytes) = library["cuMemAlloc_v2"];

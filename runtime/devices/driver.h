@@ -24,7 +24,7 @@ public:
     virtual void* allocate(std::size_t bytes) = 0;
     virtual void release(void* memory, std::size_t bytes) noexcept = 0;
 
-    /// Zeroes a block that `allocate` has just returned.
+    /// Zeroes memory that `allocate` has just returned.
     virtual void zero_new(void* memory, std::size_t bytes) = 0;
 
     /// One transfer of equal, non-empty views. Each is on this device or on the host.
@@ -41,7 +41,11 @@ private:
 
 Driver& host_driver();
 
-// The lists throw an `unavailable` Error that says why, rather than being empty.
+/// Loads the driver of a GPU backend. It throws an `unavailable` Error that says why, rather than list no
+/// device.
+const std::vector<DeviceInfo>& list_devices(Backend backend);
+
+// Only for `list_devices`, which knows whether the driver is this process's own.
 const std::vector<DeviceInfo>& list_cuda_devices();
 const std::vector<DeviceInfo>& list_opencl_devices();
 

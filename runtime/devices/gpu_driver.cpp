@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "checks.h"
-#include "lifetime.h"
 
 namespace bromide::detail {
 
 namespace {
 
-constexpr std::size_t most_cached_blocks = 64;
+constexpr std::size_t most_cached_allocations = 64;
 
 }  // namespace
 
@@ -20,11 +19,19 @@ AdoptedDevice GpuDriver::hand_over(std::unique_ptr<GpuDriver> driver) {
     const auto drop = [](const Device* device) {
         auto& gpu = static_cast<GpuDriver&>(of(*device));
         delete device;
+        if (is_inherited(gpu.info().backend)) {
+            return;
+        }
         std::unique_lock lock(gpu.mutex_);
         gpu.dropped_ = true;
         gpu.end_if_unused(std::move(lock));
     };
     return {new Device(driver.release()->device()), drop};
+}
+
+std::unique_lock<std::mutex> GpuDriver::lock_for(std::string_view op) const {
+    require_not_inherited(op, info().backend);
+    return std::unique_lock(mutex_);
 }
 
 void GpuDriver::end_if_unused(std::unique_lock<std::mutex> lock) noexcept {
@@ -35,14 +42,15 @@ void GpuDriver::end_if_unused(std::unique_lock<std::mutex> lock) noexcept {
 }
 
 void* GpuDriver::allocate(std::size_t bytes) {
-    // Pipelines read whole words, so a block ends on one.
+    // Pipelines read whole words, so an allocation ends on one.
     bytes = (std::max<std::size_t>(bytes, 1) + 15) / 16 * 16;
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_for("allocate");
+    require_queue_runs_once();
     auto best = cached_.end();
-    for (auto block = cached_.begin(); block != cached_.end(); ++block) {
-        const bool fits = block->bytes >= bytes && block->bytes <= bytes + bytes / 8;
-        if (fits && (best == cached_.end() || block->bytes < best->bytes)) {
-            best = block;
+    for (auto allocation = cached_.begin(); allocation != cached_.end(); ++allocation) {
+        const bool fits = allocation->bytes >= bytes && allocation->bytes <= bytes + bytes / 8;
+        if (fits && (best == cached_.end() || allocation->bytes < best->bytes)) {
+            best = allocation;
         }
     }
     if (best != cached_.end()) {
@@ -51,12 +59,12 @@ void* GpuDriver::allocate(std::size_t bytes) {
         return best->memory;
     }
 
-    void* memory = allocate_block(bytes);
+    void* memory = allocate_from_driver(bytes);
     if (memory == nullptr) {
         shrink_cache(0);
-        // OpenCL frees a block only once the queued work on it is done.
+        // OpenCL frees a buffer only once the queued work on it is done.
         sync();
-        memory = allocate_block(bytes);
+        memory = allocate_from_driver(bytes);
     }
     if (memory == nullptr) {
         fail(ErrorCode::out_of_memory, "allocate", info().id(), " has no room for ", bytes, " bytes");
@@ -68,47 +76,61 @@ void* GpuDriver::allocate(std::size_t bytes) {
 }
 
 void GpuDriver::release(void* memory, std::size_t /*bytes*/) noexcept {
+    if (is_inherited(info().backend)) {
+        return;
+    }
     std::unique_lock lock(mutex_);
-    const auto block = position_.find(memory)->second;
-    cached_bytes_ += block->bytes;
-    cached_.splice(cached_.begin(), in_use_, block);
-    if (block->bytes > cache_limit_) {
+    const auto allocation = position_.find(memory)->second;
+    cached_bytes_ += allocation->bytes;
+    cached_.splice(cached_.begin(), in_use_, allocation);
+    if (allocation->bytes > cache_limit_) {
         // It cannot stay, and should not push the others out first.
-        cached_.splice(cached_.end(), cached_, block);
+        cached_.splice(cached_.end(), cached_, allocation);
     }
     shrink_cache(cache_limit_);
     end_if_unused(std::move(lock));
 }
 
 void GpuDriver::shrink_cache(std::size_t most_bytes) noexcept {
-    while ((cached_bytes_ > most_bytes || cached_.size() > most_cached_blocks) && !process_is_ending()) {
-        const Block oldest = cached_.back();
+    while ((cached_bytes_ > most_bytes || cached_.size() > most_cached_allocations) && !process_is_ending()) {
+        const Allocation oldest = cached_.back();
         cached_.pop_back();
         position_.erase(oldest.memory);
         cached_bytes_ -= oldest.bytes;
         held_bytes_ -= oldest.bytes;
-        free_block(oldest.memory);
+        free_to_driver(oldest.memory);
     }
 }
 
 void GpuDriver::release_cached_memory() {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_for("release_cached_memory");
     shrink_cache(0);
 }
 
 void GpuDriver::set_cache_limit(std::size_t bytes) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_for("set_cache_limit");
     cache_limit_ = bytes;
     shrink_cache(bytes);
 }
 
-void GpuDriver::free_all_blocks() noexcept {
-    for (const auto& [memory, block] : position_) {
-        free_block(memory);
+void GpuDriver::free_all() noexcept {
+    for (const auto& [memory, allocation] : position_) {
+        free_to_driver(memory);
     }
 }
 
+void GpuDriver::sync() {
+    require_not_inherited("sync", info().backend);
+    wait_for_queue();
+}
+
+Program& GpuDriver::program(const char* source) {
+    require_not_inherited("a kernel", info().backend);
+    return find_or_compile(source);
+}
+
 void GpuDriver::copy(const RawView& from, const RawView& to) {
+    require_not_inherited("copy", info().backend);
     transfer(from, to);
     uploads_ += from.device.backend() == Backend::host ? 1 : 0;
     downloads_ += to.device.backend() == Backend::host ? 1 : 0;
@@ -122,7 +144,7 @@ void GpuDriver::transfer_by_rows(const RawView& from, const RawView& to) {
 }
 
 DeviceCounters GpuDriver::counters() const {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_for("counters");
     return {uploads_, downloads_, allocations_, held_bytes_, compilations()};
 }
 

@@ -1,40 +1,25 @@
-#include <HalideRuntime.h>
-#include <sched.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <atomic>
 #include <cstdlib>
 #include <cstring>
 
 #include "checks.h"
 #include "devices/driver.h"
+#include "devices/thread_pool.h"
+#include "halide_hooks.h"
 #include "lifetime.h"
+#include "system/pages.h"
+#include "system/resources.h"
 
 namespace bromide {
 namespace detail {
 
 namespace {
 
-/// Blocks from this size on are mapped, to get huge pages: faulting in a photo 4 KiB at a time takes
+/// Allocations from this size on are mapped, to get huge pages: faulting in a photo 4 KiB at a time takes
 /// longer than any op on it.
 constexpr std::size_t mapped_bytes = std::size_t{2} << 20;
 
-/// The size of Halide's pool.
 constexpr int most_threads = 256;
-
-std::atomic<int> thread_count{1};
-
-int usable_cpus() {
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
-}
-
-void use_threads(int count) {
-    thread_count = std::min(count > 0 ? count : usable_cpus(), most_threads);
-    halide_set_num_threads(thread_count);
-}
 
 /// A copy, cut into one task for each thread: memcpy is fastest on long runs.
 struct ParallelCopy {
@@ -58,27 +43,18 @@ struct ParallelCopy {
     }
 };
 
-DeviceInfo describe_host() {
-    const auto memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    return {Backend::host, 0, "CPU", false, usable_cpus(), memory_bytes};
-}
-
 class HostDriver final : public Driver {
 public:
-    explicit HostDriver(const DeviceInfo& info) : Driver(info) { use_threads(0); }
-
-    // Halide ends its pool too, but a plug-in's statics may have used it again since.
-    ~HostDriver() override { halide_shutdown_thread_pool(); }
+    explicit HostDriver(const DeviceInfo& info) : Driver(info) {
+        resize_pool(std::min(info.compute_units, most_threads));
+        guard_cpu_detection();
+    }
 
     void* allocate(std::size_t bytes) override {
-        void* memory = bytes < mapped_bytes
-                           ? std::aligned_alloc(64, (bytes + 63) / 64 * 64)
-                           : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (memory == nullptr || memory == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr)
+        void* memory =
+            bytes < mapped_bytes ? std::aligned_alloc(64, (bytes + 63) / 64 * 64) : map_pages(bytes);
+        if (memory == nullptr) {
             fail(ErrorCode::out_of_memory, "allocate", "the host has no room for ", bytes, " bytes");
-        }
-        if (bytes >= mapped_bytes) {
-            madvise(memory, bytes, MADV_HUGEPAGE);
         }
         return memory;
     }
@@ -87,7 +63,7 @@ public:
         if (bytes < mapped_bytes) {
             std::free(memory);
         } else {
-            munmap(memory, bytes);
+            unmap_pages(memory, bytes);
         }
     }
 
@@ -98,31 +74,29 @@ public:
     }
 
     void copy(const RawView& from, const RawView& to) override {
-        ParallelCopy job{from, to, from.row_bytes() * from.height < mapped_bytes ? 1 : thread_count.load()};
+        ParallelCopy job{from, to, from.row_bytes() * from.height < mapped_bytes ? 1 : pool_size()};
         const auto run = [](void* /*user_context*/, int task, uint8_t* closure) {
             reinterpret_cast<const ParallelCopy*>(closure)->run(task);
             return 0;
         };
-        if (job.tasks == 1) {
-            job.run(0);
-        } else {
-            halide_do_par_for(nullptr, run, 0, job.tasks, reinterpret_cast<uint8_t*>(&job));
-        }
+        run_in_parallel(run, nullptr, 0, job.tasks, reinterpret_cast<uint8_t*>(&job));
     }
 };
 
 }  // namespace
 
 Driver& host_driver() {
-    static auto& driver = make_lasting<HostDriver>(make_lasting<DeviceInfo>(describe_host()));
-    return driver;
+    return made_once([] {
+        const DeviceInfo info{Backend::host, 0, "CPU", false, usable_cpus(), usable_memory()};
+        return &make_lasting<HostDriver>(make_lasting<DeviceInfo>(info));
+    });
 }
 
 }  // namespace detail
 
 int host_threads() {
     detail::host_driver();
-    return detail::thread_count;
+    return detail::pool_size();
 }
 
 void set_host_threads(int count) {
@@ -130,9 +104,7 @@ void set_host_threads(int count) {
         detail::fail(ErrorCode::invalid_argument, "set_host_threads", "the count is ", count);
     }
     detail::host_driver();
-    // Threads that Halide has already started would keep taking work.
-    halide_shutdown_thread_pool();
-    detail::use_threads(count);
+    detail::resize_pool(std::min(count > 0 ? count : detail::usable_cpus(), detail::most_threads));
 }
 
 }  // namespace bromide

@@ -5,7 +5,6 @@
 #include "checks.h"
 #include "devices/gpu_driver.h"
 #include "devices/opencl_api.h"
-#include "lifetime.h"
 
 namespace bromide::detail {
 
@@ -32,16 +31,11 @@ public:
 
     ~OpenclDriver() override {
         api().finish(queue());
-        free_all_blocks();
+        free_all();
     }
 
     void* context() const { return context_.get(); }
     void* queue() const { return queue_.get(); }
-
-    Program& program(const char* source) override {
-        return *programs_.get(source,
-                              [&] { return opencl::compile(context(), opencl::handle_of(info()), source); });
-    }
 
     void run(Program& program, const Launch& launch) override {
         program.launch(launch, queue());
@@ -52,17 +46,23 @@ public:
 
     void zero_new(void* memory, std::size_t bytes) override { check(set_to_zero(memory, bytes), "Image"); }
 
-    void sync() override { check(api().finish(queue()), "sync"); }
-
 private:
-    std::uint64_t compilations() const override { return programs_.made(); }
+    Program& find_or_compile(const char* source) override {
+        return *programs_.get(source, [&] {
+            return opencl::compile(context(), opencl::handle_of(info()), source, compilations_);
+        });
+    }
+
+    std::uint64_t compilations() const override { return compilations_; }
+
+    void wait_for_queue() override { check(api().finish(queue()), "sync"); }
 
     int set_to_zero(void* memory, std::size_t bytes) {
         const unsigned char zero = 0;
         return api().fill(queue(), memory, &zero, 1, 0, bytes, 0, nullptr, nullptr);
     }
 
-    void* allocate_block(std::size_t bytes) override {
+    void* allocate_from_driver(std::size_t bytes) override {
         if (bytes > info().memory_bytes) {
             return nullptr;
         }
@@ -72,7 +72,7 @@ private:
             // Drivers allocate on first use. Using the buffer now reports a full device here.
             status = set_to_zero(memory, 1);
             if (status != 0) {
-                free_block(memory);
+                free_to_driver(memory);
             }
         }
         if (opencl::means_no_memory(status) || status == opencl::error_out_of_resources) {
@@ -82,7 +82,7 @@ private:
         return memory;
     }
 
-    void free_block(void* memory) noexcept override { api().release_buffer(memory); }
+    void free_to_driver(void* memory) noexcept override { api().release_buffer(memory); }
 
     void transfer(const RawView& from, const RawView& to) override {
         if (from.device != to.device) {
@@ -130,6 +130,7 @@ private:
     Handle context_;
     Handle queue_;
     bool waits_;  // for each kernel
+    std::atomic<std::uint64_t> compilations_{0};
     Programs programs_;
 };
 
@@ -148,13 +149,14 @@ Driver& open_opencl(const DeviceInfo& info) {
     check(status, "creating a queue", ErrorCode::unavailable);
     // PoCL finishes compiling a kernel in the background, and aborts if the process ends meanwhile.
     const bool waits = !info.is_gpu;
-    return make_lasting<OpenclDriver>(info, std::move(context), std::move(queue), waits);
+    return make_lasting_on<OpenclDriver>(Backend::opencl, info, std::move(context), std::move(queue), waits);
 }
 
 RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_bytes, std::size_t alignment,
                       bool writable) {
     constexpr const char* op = "opencl_view";
     require_backend(op, device, Backend::opencl);
+    require_not_inherited(op, Backend::opencl);
     require_multiple(op, "the offset", offset_bytes, alignment);
     shape.device = device;
     shape.offset = offset_bytes;
@@ -181,6 +183,7 @@ RawView borrow_opencl(const Device& device, RawView shape, std::size_t offset_by
         fail(ErrorCode::invalid_argument, op, shape.span_bytes(), " bytes from offset ", offset_bytes,
              " do not fit a buffer of ", size);
     }
+    shape.kernels_cannot_read = (flags & opencl::memory_write_only) != 0;
     shape.ends_inside_word = offset_bytes + shape.span_bytes() > size / 8 * 8;
     return shape;
 }
@@ -195,6 +198,7 @@ OpenclPlace opencl_place(const RawView& view) {
 bromide::AdoptedDevice bromide::adopt_opencl_queue(_cl_command_queue* queue) {
     using namespace detail;
     constexpr const char* op = "adopt_opencl_queue";
+    const std::vector<DeviceInfo>& devices = list_devices(Backend::opencl);
     const auto property = [&](auto type, unsigned what) {
         return opencl::property_of<decltype(type)>(api().queue_info, queue, what, op,
                                                    ErrorCode::invalid_argument);
@@ -204,7 +208,7 @@ bromide::AdoptedDevice bromide::adopt_opencl_queue(_cl_command_queue* queue) {
     }
     void* context = property(static_cast<void*>(nullptr), opencl::queue_context);
     void* device = property(static_cast<void*>(nullptr), opencl::queue_device);
-    for (const DeviceInfo& info : list_opencl_devices()) {
+    for (const DeviceInfo& info : devices) {
         if (opencl::handle_of(info) == device) {
             api().retain_context(context);
             api().retain_queue(queue);

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "devices/programs.h"
-#include "devices/shared_library.h"
+#include "system/shared_library.h"
 
 // The part of OpenCL 1.2 that Bromide calls, declared here so that building needs no headers.
 // Handles are all pointers.
@@ -26,6 +26,7 @@ constexpr uint64_t type_cpu = 1 << 1;
 constexpr uint64_t type_gpu = 1 << 2;
 constexpr uint64_t type_all = 0xffffffff;
 constexpr uint64_t memory_read_write = 1;
+constexpr uint64_t memory_write_only = 2;
 constexpr uint64_t memory_read_only = 4;
 constexpr uint64_t queue_out_of_order = 1;
 constexpr intptr_t context_platform = 0x1084;
@@ -156,7 +157,8 @@ bool has_extension(void* device, const char* name);
 /// The cl_device_id of an entry of list_opencl_devices().
 void* handle_of(const DeviceInfo& info);
 
-/// Compiles OpenCL C.
-std::unique_ptr<Program> compile(void* context, void* device, const char* source);
+/// Compiles OpenCL C. The program adds to `compilations` now, and if an op in place makes it compile again.
+std::unique_ptr<Program> compile(void* context, void* device, const char* source,
+                                 std::atomic<std::uint64_t>& compilations);
 
 }  // namespace bromide::detail::opencl

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <map>
 
 #include "checks.h"
 #include "devices/gpu_driver.h"
+#include "devices/opencl_aliases.h"
 #include "devices/opencl_api.h"
 
 namespace bromide::detail::opencl {
@@ -29,9 +31,10 @@ std::string build_log(void* program, void* device) {
     return log.c_str();
 }
 
-class OpenclProgram final : public Program {
+/// One build of a source text, and the kernel objects made from it.
+class Build {
 public:
-    OpenclProgram(void* context, void* device, const char* source) : device_(device) {
+    Build(void* context, void* device, const char* source) {
         int status = 0;
         program_.reset(api().create_program(context, 1, &source, nullptr, &status));
         check(status, "compiling kernels");
@@ -42,10 +45,35 @@ public:
         check(status, "compiling kernels");
     }
 
+    void* kernel_named(const char* name) {
+        auto found = kernels_.find(name);
+        if (found == kernels_.end()) {
+            int status = 0;
+            Handle kernel(api().create_kernel(program_.get(), name, &status), api().release_kernel);
+            check(status, "loading a kernel");
+            found = kernels_.emplace(name, std::move(kernel)).first;
+        }
+        return found->second.get();
+    }
+
+private:
+    Handle program_{nullptr, api().release_program};
+    std::unordered_map<const char*, Handle> kernels_;
+};
+
+class OpenclProgram final : public Program {
+public:
+    OpenclProgram(void* context, void* device, const char* source, std::atomic<std::uint64_t>& compilations)
+        : context_(context), device_(device), source_(source), compilations_(compilations) {
+        build_for({});
+    }
+
     void launch(const Launch& launch, void* queue) override {
         // A kernel object holds its arguments until it is queued.
         const std::lock_guard lock(mutex_);
-        void* kernel = kernel_named(launch.kernel);
+        const KernelBuffers& buffers =
+            buffers_.try_emplace(launch.kernel, source_, launch.kernel).first->second;
+        void* kernel = build_for(buffers.aliased_in(launch)).kernel_named(launch.kernel);
         int count = 0;
         for (; launch.sizes[count] != 0; ++count) {
             check(api().set_argument(kernel, count, launch.sizes[count], launch.argument(count)),
@@ -79,27 +107,31 @@ private:
         }
     }
 
-    void* kernel_named(const char* name) {
-        auto found = kernels_.find(name);
-        if (found == kernels_.end()) {
-            int status = 0;
-            Handle kernel(api().create_kernel(program_.get(), name, &status), api().release_kernel);
-            check(status, "loading a kernel");
-            found = kernels_.emplace(name, std::move(kernel)).first;
+    /// The build in which these buffers are not `restrict`.
+    Build& build_for(const std::vector<std::string_view>& aliased) {
+        auto found = builds_.find(aliased);
+        if (found == builds_.end()) {
+            const std::string source = without_restrict(std::string(source_), aliased);
+            found = builds_.try_emplace(aliased, context_, device_, source.c_str()).first;
+            ++compilations_;
         }
-        return found->second.get();
+        return found->second;
     }
 
+    void* context_;
     void* device_;
-    Handle program_{nullptr, api().release_program};
+    std::string_view source_;
+    std::atomic<std::uint64_t>& compilations_;
     std::mutex mutex_;
-    std::unordered_map<const char*, Handle> kernels_;
+    std::unordered_map<const char*, KernelBuffers> buffers_;
+    std::map<std::vector<std::string_view>, Build> builds_;
 };
 
 }  // namespace
 
-std::unique_ptr<Program> compile(void* context, void* device, const char* source) {
-    return std::make_unique<OpenclProgram>(context, device, source);
+std::unique_ptr<Program> compile(void* context, void* device, const char* source,
+                                 std::atomic<std::uint64_t>& compilations) {
+    return std::make_unique<OpenclProgram>(context, device, source, compilations);
 }
 
 }  // namespace bromide::detail::opencl

@@ -2,32 +2,42 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 pkg_check_modules(BROMIDE_LCMS2 REQUIRED IMPORTED_TARGET GLOBAL lcms2)
 pkg_check_modules(BROMIDE_EXIF REQUIRED IMPORTED_TARGET GLOBAL libexif)
 
 add_library(bromide_io STATIC
     atomic_file.cpp
+    byte_source.cpp
     cmyk.cpp
+    codecs.cpp
     colour_conversion.cpp
     colour_space.cpp
+    converted_rows.cpp
     cube_reader.cpp
     cube_writer.cpp
     exif.cpp
-    input_file.cpp
+    file_access_rights.cpp
+    iptc.cpp
     jpeg_reader.cpp
     jpeg_segments.cpp
     jpeg_writer.cpp
     lcms.cpp
     load.cpp
+    look_spaces.cpp
+    not_kept.cpp
+    orientation.cpp
+    outgoing_photo.cpp
     photo.cpp
-    plain_text.cpp
     png_reader.cpp
+    png_text.cpp
     png_writer.cpp
     save.cpp
+    text.cpp
     xmp.cpp)
 add_library(bromide::io ALIAS bromide_io)
 set_target_properties(bromide_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(bromide_io
     PUBLIC bromide
-    PRIVATE JPEG::JPEG PNG::PNG PkgConfig::BROMIDE_LCMS2 PkgConfig::BROMIDE_EXIF Threads::Threads)
+    PRIVATE JPEG::JPEG PNG::PNG ZLIB::ZLIB PkgConfig::BROMIDE_LCMS2 PkgConfig::BROMIDE_EXIF Threads::Threads)
 bromide_warnings(bromide_io)

@@ -4,30 +4,40 @@
 #include <filesystem>
 #include <memory>
 
+#include "byte_sink.h"
+
 namespace bromide::io {
 
-/// Writes a file that takes its name only on `commit`. Until then it has no name at all, so that even a
-/// killed process leaves nothing; or a hidden one, where the file system lacks O_TMPFILE.
-class AtomicFile {
+/// Writes a file that takes its name only on `commit`, once its bytes are on the disk. Until then it has no
+/// name at all, so that even a killed process leaves nothing; or a hidden one, where the file system lacks
+/// O_TMPFILE.
+class AtomicFile final : public ByteSink {
 public:
-    /// A symbolic link is followed. What is there already must be a regular file that may be written.
+    /// A symbolic link is followed, even to a file that does not exist yet. What is there already must be a
+    /// regular file that may be written, and hands on its access rights.
     explicit AtomicFile(const std::filesystem::path& path);
-    AtomicFile(const AtomicFile&) = delete;
-    AtomicFile& operator=(const AtomicFile&) = delete;
-    ~AtomicFile();
 
-    void write(const void* bytes, std::size_t count);
+    void write(const void* bytes, std::size_t count) override;
     void commit();
 
 private:
-    void open_nameless();
+    /// Removes the file of that name, unless `path` has been cleared.
+    struct HiddenName {
+        ~HiddenName();
+        std::filesystem::path path;
+    };
+
+    void create(mode_t mode);
+    void take_name();
     bool link_as(const std::filesystem::path& name) const;
-    std::filesystem::path hidden_name() const;
+    std::filesystem::path folder() const { return path_.parent_path() / "."; }
+    std::filesystem::path random_hidden_name() const;
+    int descriptor() const { return fileno(file_.get()); }
 
     std::filesystem::path path_;
-    std::filesystem::path temporary_;
-    std::filesystem::file_status earlier_;
+    HiddenName hidden_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+    std::size_t unsent_bytes_ = 0;  ///< Written since the disk was last set to work.
 };
 
 }  // namespace bromide::io

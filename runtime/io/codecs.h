@@ -2,32 +2,47 @@
 
 #include <bromide/io.h>
 
-#include <string>
+#include <array>
+#include <string_view>
 
-#include "atomic_file.h"
-#include "input_file.h"
-
-// Readers and writers work on host pixels. Their errors and warnings leave out the file's name.
+#include "byte_sink.h"
+#include "byte_source.h"
+#include "outgoing_photo.h"
 
 namespace bromide::io {
 
-Photo read_jpeg(InputFile& file, const LoadOptions& options);
-Photo read_png(InputFile& file, const LoadOptions& options);
+/// Gives host pixels, from a source that is still at its first byte. Here and in a Writer, errors and
+/// warnings leave out the file's name.
+using Reader = Photo(ByteSource& source, const LoadOptions& options);
 
-/// Takes 1 or 3 channels.
-void write_jpeg(AtomicFile& file, View<const uint8_t> pixels, const Metadata& metadata,
-                const SaveOptions& options);
+/// Fits the photo to what the format can hold, with a warning for each loss, and writes it. ConvertedRows
+/// gives it the pixels in whatever format it needs.
+using Writer = void(ByteSink& sink, OutgoingPhoto& photo);
 
-void write_png(AtomicFile& file, const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings);
+/// A row of the table of formats, which is in codecs.cpp.
+struct Codec {
+    using List = std::array<std::string_view, 6>;  ///< The unused places are empty.
 
-inline constexpr const char* unknown_format = "not a PNG or JPEG file";
+    FileFormat format;
+    const char* name;
+    List extensions;  ///< In lower case, with the usual one first.
+    List signatures;  ///< How a file may begin. A question mark stands for any byte.
+    Reader* read;
+    Writer* write;  ///< Null for a format that is only read.
+};
 
-inline void check_pixel_limit(uint64_t width, uint64_t height, const LoadOptions& options) {
-    if (width * height > options.max_pixels) {
-        throw Error(ErrorCode::too_large, std::to_string(width) + " x " + std::to_string(height) +
-                                              " pixels is over the limit of " +
-                                              std::to_string(options.max_pixels));
-    }
-}
+/// The codec for the source's first bytes, which stay unread. Throws if there is none.
+const Codec& codec_to_read(ByteSource& source);
+
+/// These throw unless the format can be written.
+const Codec& codec_to_write(FileFormat format);
+const Codec& codec_to_write(const std::filesystem::path& path);
+
+/// A reader calls this before it takes memory for the pixels.
+void check_pixel_limit(uint64_t width, uint64_t height, const LoadOptions& options);
+
+/// And this, with the fewest further bytes that could hold the pixels, so that a header alone takes no
+/// memory.
+void require_pixel_data(ByteSource& source, uint64_t least_bytes, uint64_t width, uint64_t height);
 
 }  // namespace bromide::io

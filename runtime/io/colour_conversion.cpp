@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "colour_space.h"
 #include "exif.h"
@@ -109,11 +110,20 @@ Warnings convert_colour_space(Photo& photo, const Metadata& destination, int thr
     if (!std::visit(convert, photo.pixels)) {
         return {"the colours were not converted: the destination's colour profile can only be read from"};
     }
+    for (const auto& [metadata, whose] : {std::pair{&std::as_const(photo).metadata, "this picture's "},
+                                          {&destination, "the other picture's "}}) {
+        if (const std::optional<std::string> tag = io::doubtful_colour_tag(*metadata)) {
+            warnings.push_back("the tones were converted because of " + (whose + *tag) +
+                               ", which many viewers ignore");
+        }
+    }
     photo.metadata.png_colour_chunks = destination.png_colour_chunks;
+    // A profile that the destination's cICP overrules is not handed on.
+    const Bytes handed_on = wanted_icc == destination.icc_profile ? wanted_icc : Bytes();
     // Without a profile, the EXIF would still say Adobe RGB.
     const bool needs_own_profile =
-        destination.icc_profile.empty() ? !grey && io::exif_says_adobe_rgb(photo.metadata.exif) : other_kind;
-    photo.metadata.icc_profile = needs_own_profile ? io::serialise(to) : destination.icc_profile;
+        handed_on.empty() ? !grey && io::exif_says_adobe_rgb(photo.metadata.exif) : other_kind;
+    photo.metadata.icc_profile = needs_own_profile ? io::serialise(to) : handed_on;
     return warnings;
 }
 

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <optional>
 #include <string_view>
 
 #include "lcms.h"
+#include "text.h"
 
 namespace bromide {
 namespace io {
@@ -163,15 +165,78 @@ bool profiles_look_alike(const Profile& first_profile, const Profile& second_pro
     return true;
 }
 
+/// The cICP chunk, unless it is to be passed over for a profile because Bromide does not know its codes.
+const Bytes* governing_cicp(const Metadata& metadata) {
+    constexpr int pq = 16;
+    constexpr int hlg = 18;
+    const Bytes* cicp = find_cicp(metadata);
+    if (cicp == nullptr || metadata.icc_profile.empty()) {
+        return cicp;
+    }
+    const int transfer = (*cicp)[1];
+    const bool known =
+        transfer == pq || transfer == hlg || (chromaticities_of_code((*cicp)[0]) && curve_of_code(transfer));
+    return known ? cicp : nullptr;
+}
+
+/// From version 4.4, a profile can name the cICP codes that it was made for.
+bool is_made_for(const Profile& profile, const Bytes& cicp) {
+    constexpr auto cicp_tag = static_cast<cmsTagSignature>(0x63696370);
+    std::array<uint8_t, 12> tag{};  // The four codes come last.
+    return cmsReadRawTag(profile.get(), cicp_tag, tag.data(), tag.size()) == tag.size() &&
+           std::equal(cicp.begin(), cicp.end(), tag.end() - cicp.size());
+}
+
+/// The embedded profile if it agrees with the cICP chunk, and otherwise one made from the chunk.
+Bytes profile_under_cicp(const Bytes& cicp, const Bytes& embedded, bool grey) {
+    Bytes made = stands_for_srgb(cicp) ? Bytes() : cicp_profile(cicp, grey);
+    const Profile profile = open_usable_profile(embedded);
+    if (!profile) {
+        return made;
+    }
+    const bool comparable = stands_for_srgb(cicp) || !made.empty();
+    const bool agrees =
+        comparable ? profiles_look_alike(profile, profile_as_shown(made)) : is_made_for(profile, cicp);
+    return agrees ? embedded : made;
+}
+
+struct NamedSpace {
+    std::string_view name;
+    Bytes (*profile)();
+};
+
+constexpr std::array<NamedSpace, 7> named_spaces{{
+    {"srgb", [] { return Bytes(); }},
+    {"display-p3",
+     [] {
+         return cicp_profile({12, 13, 0, 1}, false);
+     }},
+    {"adobe-rgb", adobe_rgb_profile},
+    {"rec709",
+     [] {
+         return cicp_profile({1, 1, 0, 1}, false);
+     }},
+    {"rec1886", [] { return formula_profile(pure_power(2.4), srgb_chromaticities, false); }},
+    {"rec2020",
+     [] {
+         return cicp_profile({9, 14, 0, 1}, false);
+     }},
+    {"prophoto",
+     [] {
+         return formula_profile(pure_power(1.8),
+                                {0.3457, 0.3585, 0.7347, 0.2653, 0.1596, 0.8404, 0.0366, 0.0001}, false);
+     }},
+}};
+
 }  // namespace
 
 Bytes effective_icc_profile(const Metadata& metadata, bool grey) {
-    // In PNG, a profile, cICP and sRGB each override gAMA and cHRM.
+    // The order is that of PNG's third edition: cICP, a profile, sRGB, and then gAMA and cHRM.
+    if (const Bytes* cicp = governing_cicp(metadata)) {
+        return profile_under_cicp(*cicp, metadata.icc_profile, grey);
+    }
     if (!metadata.icc_profile.empty()) {
         return metadata.icc_profile;
-    }
-    if (const Bytes* cicp = find_cicp(metadata)) {
-        return stands_for_srgb(*cicp) ? Bytes() : cicp_profile(*cicp, grey);
     }
     const double gamma = gamma_of(metadata);
     const Chromaticities points = chromaticities_of(metadata);
@@ -187,15 +252,55 @@ Bytes adobe_rgb_profile() {
 }
 
 bool relies_on_cicp(const Metadata& metadata) {
-    const Bytes* cicp = find_cicp(metadata);
+    const Bytes* cicp = governing_cicp(metadata);
     return cicp != nullptr && !stands_for_srgb(*cicp) && effective_icc_profile(metadata, false).empty();
+}
+
+std::optional<std::string> doubtful_colour_tag(const Metadata& metadata) {
+    if (!metadata.icc_profile.empty()) {
+        return {};
+    }
+    if (const Bytes* cicp = find_cicp(metadata)) {
+        const bool has_camera_curve = curve_of_code((*cicp)[1]) == curve_of_code(1);
+        return has_camera_curve ? std::optional<std::string>("cICP chunk for video") : std::nullopt;
+    }
+    const double gamma = gamma_of(metadata);
+    const bool is_linear = gamma == 1;  // A program that says so means it.
+    if (find_chunk(metadata, "sRGB", 1) != nullptr || stands_for_srgb(gamma, srgb_chromaticities) ||
+        is_linear) {
+        return {};
+    }
+    std::array<char, 16> digits{};
+    char* const end =
+        std::to_chars(digits.data(), &digits.back(), 1 / gamma, std::chars_format::fixed, 5).ptr;
+    return "gAMA chunk of " + std::string(digits.data(), end);
 }
 
 }  // namespace io
 
+std::vector<std::string> colour_space_names() {
+    std::vector<std::string> names(io::named_spaces.size());
+    std::transform(io::named_spaces.begin(), io::named_spaces.end(), names.begin(),
+                   [](const io::NamedSpace& space) { return space.name; });
+    return names;
+}
+
+Metadata colour_space_named(std::string_view name) {
+    for (const io::NamedSpace& space : io::named_spaces) {
+        if (space.name == io::in_lower_case(name)) {
+            Metadata metadata;
+            metadata.icc_profile = space.profile();
+            return metadata;
+        }
+    }
+    throw Error(ErrorCode::invalid_argument, "the colour space must be " +
+                                                 io::listed(colour_space_names(), "or") + ", not \"" +
+                                                 io::plain_ascii(name) + '"');
+}
+
 bool same_colour_space(const Metadata& a, const Metadata& b) {
-    if (io::find_cicp(a) != nullptr && io::find_cicp(b) != nullptr) {
-        return *io::find_cicp(a) == *io::find_cicp(b);
+    if (io::governing_cicp(a) != nullptr && io::governing_cicp(b) != nullptr) {
+        return *io::governing_cicp(a) == *io::governing_cicp(b);
     }
     if (io::relies_on_cicp(a) || io::relies_on_cicp(b)) {
         return false;

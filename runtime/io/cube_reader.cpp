@@ -6,10 +6,10 @@
 #include <locale>
 #include <utility>
 
+#include "byte_source.h"
 #include "cube_format.h"
 #include "file_errors.h"
-#include "input_file.h"
-#include "plain_text.h"
+#include "text.h"
 
 namespace bromide {
 namespace io {
@@ -182,7 +182,7 @@ private:
     }
 
     void read_keyword(const std::string& name) {
-        if (name == "TITLE") {
+        if (name == "TITLE" || name == "BMD_TITLE") {  // The second is in Blackmagic's own tables.
             return;
         }
         if (name == size_keyword(true)) {
@@ -301,15 +301,14 @@ private:
 
 Look load_cube(const std::filesystem::path& path) {
     return io::naming_file(path, [&] {
-        io::InputFile file(path);
+        io::FileSource file(path);
+        io::refuse_if_empty(file);
         io::CubeParser parser;
         std::string piece(std::size_t{64} << 10, '\0');
         while (const std::size_t count = file.read(piece.data(), piece.size())) {
             parser.feed({piece.data(), count});
         }
-        if (file.failed()) {
-            throw file.shortfall();
-        }
+        file.check();
         return parser.finish();
     });
 }

@@ -10,7 +10,7 @@
 #include "atomic_file.h"
 #include "cube_format.h"
 #include "file_errors.h"
-#include "plain_text.h"
+#include "text.h"
 
 namespace bromide {
 namespace io {
@@ -18,7 +18,7 @@ namespace {
 
 int default_curve_size(const Look& look) {
     constexpr std::size_t fine_enough = 4096;
-    std::size_t size = 2;
+    std::size_t size = look.input_curves.empty() && look.output_curves.empty() ? 2 : most_curve_size;
     for (const TransferFunction& curve : look.curves) {
         const bool corners_on_rows = curve.source_min == 0 && curve.source_max == 1 &&
                                      curve.values.size() == look.curves[0].values.size();
@@ -46,7 +46,9 @@ int checked_size(const Look& look, const CubeOptions& options) {
 /// reaches black or white between two nodes.
 Colour table_entry(const Look& look, const std::array<double, 3>& input) {
     Colour colour{static_cast<float>(input[0]), static_cast<float>(input[1]), static_cast<float>(input[2])};
-    if (look.only != Only::all || look.strength != 1) {
+    const bool is_curves_and_grid =
+        look.is_global() && look.input_curves.empty() && look.output_curves.empty();
+    if (look.only != Only::all || look.strength != 1 || !is_curves_and_grid) {
         return look(colour);
     }
     for (std::size_t c = 0; c < look.curves.size(); ++c) {

@@ -1,84 +1,23 @@
 #include "exif.h"
 
-#include <libexif/exif-tag.h>
-#include <libexif/exif-utils.h>
-
 #include <algorithm>
+#include <array>
+
+#include "text.h"
+#include "tiff_structure.h"
 
 namespace bromide::io {
 namespace {
 
-/// A position in the block. Zero, which is inside the header, stands for "absent" as it does in TIFF.
-using Offset = std::size_t;
-
-constexpr Offset header_size = 8;
-constexpr Offset entry_size = 12;
-constexpr Offset format_in_entry = 2;
-constexpr Offset value_in_entry = 8;
-
-/// Finds things in a TIFF structure. Each directory or entry that it returns lies wholly inside the block.
-class Tiff {
-public:
-    explicit Tiff(const Bytes& bytes)
-        : bytes_(bytes),
-          order_(!bytes.empty() && bytes[0] == 'M' ? EXIF_BYTE_ORDER_MOTOROLA : EXIF_BYTE_ORDER_INTEL) {}
-
-    ExifByteOrder order() const { return order_; }
-
-    Offset main_directory() const {
-        constexpr int tiff_magic = 42;
-        return bytes_.size() >= header_size && short_at(2) == tiff_magic ? directory_at(long_at(4)) : 0;
-    }
-
-    Offset directory_at(Offset start) const {
-        const bool fits =
-            start >= header_size && start + 2 <= bytes_.size() && end_of_entries(start) <= bytes_.size();
-        return fits ? start : 0;
-    }
-
-    /// Where a directory keeps the offset of the next one.
-    Offset link(Offset directory) const {
-        return directory != 0 && end_of_entries(directory) + 4 <= bytes_.size() ? end_of_entries(directory)
-                                                                                : 0;
-    }
-
-    Offset entry(Offset directory, ExifTag tag) const {
-        for (Offset at = directory + 2; directory != 0 && at < end_of_entries(directory); at += entry_size) {
-            if (short_at(at) == tag) {
-                return at;
-            }
-        }
-        return 0;
-    }
-
-    bool holds_short(Offset entry) const { return short_at(entry + format_in_entry) == EXIF_FORMAT_SHORT; }
-
-    /// The value of an entry that holds one integer, or 0.
-    Offset value(Offset directory, ExifTag tag) const {
-        const Offset at = entry(directory, tag);
-        if (at == 0) {
-            return 0;
-        }
-        return holds_short(at) ? short_at(at + value_in_entry) : long_at(at + value_in_entry);
-    }
-
-    Offset long_at(Offset at) const { return exif_get_long(&bytes_[at], order_); }
-
-private:
-    Offset short_at(Offset at) const { return exif_get_short(&bytes_[at], order_); }
-    Offset end_of_entries(Offset directory) const { return directory + 2 + entry_size * short_at(directory); }
-
-    const Bytes& bytes_;
-    ExifByteOrder order_;
-};
+using Offset = Tiff::Offset;
 
 void swap_values(Bytes& exif, Offset directory, ExifTag first_tag, ExifTag second_tag) {
     const Tiff tiff(exif);
     const Offset first = tiff.entry(directory, first_tag);
     const Offset second = tiff.entry(directory, second_tag);
     if (first != 0 && second != 0) {
-        std::swap_ranges(exif.data() + first + format_in_entry, exif.data() + first + entry_size,
-                         exif.data() + second + format_in_entry);
+        std::swap_ranges(exif.data() + first + Tiff::format_in_entry, exif.data() + first + Tiff::entry_size,
+                         exif.data() + second + Tiff::format_in_entry);
     }
 }
 
@@ -106,9 +45,14 @@ void erase_jpeg(Bytes& exif, Offset start, Offset length) {
 
 }  // namespace
 
-bool has_exif_prefix(const uint8_t* bytes, std::size_t count) {
+bool has_exif_prefix(const Bytes& block) {
     // Some cameras pad with 0xff in place of the second zero.
-    return count >= exif_prefix.size() && std::equal(exif_prefix.begin(), exif_prefix.end() - 1, bytes);
+    return block.size() >= exif_prefix.size() &&
+           starts_with(as_text(block), exif_prefix.substr(0, exif_prefix.size() - 1));
+}
+
+Bytes without_exif_prefix(const Bytes& block) {
+    return {block.begin() + (has_exif_prefix(block) ? exif_prefix.size() : 0), block.end()};
 }
 
 Orientation exif_orientation(const Bytes& exif) {
@@ -125,9 +69,9 @@ void reset_exif_orientation(Bytes& exif) {
     }
     constexpr auto upright = static_cast<ExifShort>(Orientation::upright);
     if (tiff.holds_short(entry)) {
-        exif_set_short(&exif[entry + value_in_entry], tiff.order(), upright);
+        exif_set_short(&exif[entry + Tiff::value_in_entry], tiff.order(), upright);
     } else {
-        exif_set_long(&exif[entry + value_in_entry], tiff.order(), upright);
+        exif_set_long(&exif[entry + Tiff::value_in_entry], tiff.order(), upright);
     }
 }
 
@@ -140,7 +84,7 @@ bool exif_says_adobe_rgb(const Bytes& exif) {
         tiff.entry(tiff.directory_at(tiff.value(camera, EXIF_TAG_INTEROPERABILITY_IFD_POINTER)),
                    EXIF_TAG_INTEROPERABILITY_INDEX);
     return tiff.value(camera, EXIF_TAG_COLOR_SPACE) == uncalibrated && index != 0 &&
-           std::equal(dcf_option_file.begin(), dcf_option_file.end(), &exif[index + value_in_entry]);
+           std::equal(dcf_option_file.begin(), dcf_option_file.end(), &exif[index + Tiff::value_in_entry]);
 }
 
 void swap_exif_axes(Bytes& exif) {

@@ -2,7 +2,7 @@
 
 #include <bromide/photo.h>
 
-#include <array>
+#include <string_view>
 
 // Edits to an EXIF block, made in place. Parsing and rewriting the block would move the maker note, whose
 // private offsets nobody can correct. Whatever cannot be understood is left as it is.
@@ -10,9 +10,12 @@
 namespace bromide::io {
 
 /// What stands before the TIFF header in a JPEG.
-inline constexpr std::array<uint8_t, 6> exif_prefix{'E', 'x', 'i', 'f', 0, 0};
+inline constexpr std::string_view exif_prefix{"Exif\0\0", 6};
 
-bool has_exif_prefix(const uint8_t* bytes, std::size_t count);
+bool has_exif_prefix(const Bytes& block);
+
+/// Some programs copy the prefix into other formats, and some do not.
+Bytes without_exif_prefix(const Bytes& block);
 
 Orientation exif_orientation(const Bytes& exif);
 void reset_exif_orientation(Bytes& exif);

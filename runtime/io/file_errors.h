@@ -12,9 +12,10 @@
 namespace bromide::io {
 
 /// For instance "cannot write: No space left on device".
-inline Error access_error(const char* action, int error_number = errno) {
-    return {ErrorCode::file_access,
-            std::string("cannot ") + action + ": " + std::generic_category().message(error_number)};
+inline FileError access_error(const char* action, int error_number = errno) {
+    const std::error_code cause(error_number, std::generic_category());
+    const bool affects_folder = error_number == ENOSPC || error_number == EDQUOT || error_number == EROFS;
+    return {std::string("cannot ") + action + ": " + cause.message(), cause, affects_folder};
 }
 
 /// Runs `work`, whose errors give only a cause, and puts the file's name before them.
@@ -22,6 +23,9 @@ template <class Work>
 auto naming_file(const std::filesystem::path& path, Work work) {
     try {
         return work();
+    } catch (const FileError& error) {
+        throw FileError(plain_text(path.native()) + ": " + error.what(), error.cause(),
+                        error.affects_folder());
     } catch (const Error& error) {
         throw Error(error.code(), plain_text(path.native()) + ": " + error.what());
     } catch (const std::bad_alloc&) {

@@ -9,11 +9,10 @@
 #include "exif.h"
 #include "jpeg_segments.h"
 #include "jpeg_session.h"
+#include "not_kept.h"
 
 namespace bromide::io {
 namespace {
-
-constexpr int icc_marker = JPEG_APP0 + 2;
 
 /// Real files have about ten. Each may cost a pass over the whole picture, for a few bytes of the file.
 constexpr int most_scans = 500;
@@ -23,7 +22,7 @@ constexpr int most_segments = 5000;
 
 class JpegReader final : public JpegSession<jpeg_decompress_struct> {
 public:
-    explicit JpegReader(InputFile& file) : file_(file) {
+    explicit JpegReader(ByteSource& file) : file_(file) {
         errors_.emit_message = [](j_common_ptr codec, int level) {
             if (level < 0) {
                 session_of<JpegReader>(codec).judge_warning(codec);
@@ -55,10 +54,12 @@ public:
             throw Error(ErrorCode::file_format, "a JPEG of " + std::to_string(codec_.data_precision) +
                                                     " bits a sample is not supported");
         }
+        check_length();
 
         Photo photo;
         photo.metadata = {icc_profile(), {}, {}, subsampling(), density()};
-        read_segments(saved_segments(), photo.metadata);
+        const std::vector<JpegSegment> segments = saved_segments();
+        read_segments(segments, photo.metadata);
         if (photo.metadata.icc_profile.empty() && codec_.num_components == 3 &&
             exif_says_adobe_rgb(photo.metadata.exif)) {
             photo.metadata.icc_profile = adobe_rgb_profile();
@@ -71,7 +72,12 @@ public:
         if (lacks_scans()) {
             photo.warnings.emplace_back("the JPEG lacks some of its scans, so the picture may be incomplete");
         }
-        if (!ends_cleanly()) {
+        note_trailer(read_to_end(), further_pictures(segments), photo.metadata);
+        if (too_many_comments_) {
+            note_not_kept("the comments after the first " + std::to_string(most_texts), photo.metadata);
+        }
+        photo.metadata.comments = std::move(comments_);
+        if (stray_bytes_) {
             photo.warnings.emplace_back("the JPEG data has stray bytes, so the picture may be damaged");
         }
         if (cmyk) {
@@ -85,7 +91,7 @@ public:
 private:
     void save_segments(bool saving) {
         saving_segments_ = saving;
-        for (const int marker : {exif_and_xmp_marker, icc_marker, photoshop_marker}) {
+        for (const int marker : {exif_and_xmp_marker, icc_and_mpf_marker, jumbf_marker, photoshop_marker}) {
             jpeg_save_markers(&codec_, marker, saving ? 0xffff : 0);
         }
     }
@@ -95,6 +101,10 @@ private:
             jpeg_create_decompress(&codec_);
             codec_.src = &source_;
             codec_.progress = &progress_;
+            jpeg_set_marker_processor(&codec_, JPEG_COM, [](j_decompress_ptr codec) -> boolean {
+                session_of<JpegReader>(codec).read_comment();
+                return TRUE;
+            });
             save_segments(true);
             jpeg_read_header(&codec_, TRUE);
             save_segments(false);
@@ -102,6 +112,42 @@ private:
             end_marker_optional_ = !codec_.arith_code && !jpeg_has_multiple_scans(&codec_);
         });
         stray_bytes_ = false;  // Between the header's segments they are only padding.
+    }
+
+    /// Huffman coding takes at least a bit for each block. Arithmetic coding has no such floor.
+    void check_length() {
+        uint64_t blocks = UINT64_MAX;
+        for (int c = 0; c < codec_.num_components; ++c) {
+            blocks = std::min(
+                blocks, uint64_t{codec_.comp_info[c].width_in_blocks} * codec_.comp_info[c].height_in_blocks);
+        }
+        if (!codec_.arith_code && blocks / 8 > source_.bytes_in_buffer) {
+            require_pixel_data(file_, blocks / 8 - source_.bytes_in_buffer, codec_.image_width,
+                               codec_.image_height);
+        }
+    }
+
+    /// A comment may stand anywhere, even after the pixels, where other segments are no longer saved.
+    void read_comment() {
+        constexpr int length_bytes = 2;
+        const int high = next_byte();
+        const int size = (high << 8 | next_byte()) - length_bytes;
+        if (size <= 0 || comments_.size() == most_texts) {
+            too_many_comments_ = too_many_comments_ || size > 0;
+            return skip(size);
+        }
+        allocating([&] { comments_.emplace_back(size, '\0'); });
+        for (char& byte : comments_.back()) {
+            byte = static_cast<char>(next_byte());
+        }
+    }
+
+    uint8_t next_byte() {
+        if (source_.bytes_in_buffer == 0) {
+            refill();
+        }
+        --source_.bytes_in_buffer;
+        return *source_.next_input_byte++;
     }
 
     Bytes icc_profile() {
@@ -171,14 +217,41 @@ private:
         return false;
     }
 
-    /// JPEG has no checksum: data left over after the last pixel is often the only sign of damage.
-    bool ends_cleanly() {
+    /// Reads from the last pixel to the end marker, and returns the start of the trailer after that.
+    std::string read_to_end() {
+        if (ran_out_) {
+            return {};
+        }
+        std::string after_pixels = jpeg_input_complete(&codec_) ? "" : unread_bytes();
+        const bool stray_bytes_among_pixels = stray_bytes_;
+        const std::size_t comment_count = comments_.size();
+        bool has_end_marker = false;
         try {
             guarded([&] { jpeg_finish_decompress(&codec_); });
-        } catch (const Error&) {
-            return false;
+            has_end_marker = !ran_out_;
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::file_format) {
+                throw;
+            }
         }
-        return !stray_bytes_;
+        if (has_end_marker) {
+            return unread_bytes();
+        }
+        // Some phones put a trailer in place of the end marker. What libjpeg made of those bytes means
+        // nothing.
+        stray_bytes_ = stray_bytes_among_pixels;
+        comments_.resize(comment_count);
+        return after_pixels;
+    }
+
+    /// At most `most_trailer_bytes` of them.
+    std::string unread_bytes() {
+        std::string bytes;
+        if (codec_.unread_marker != 0) {
+            bytes = {'\xff', static_cast<char>(codec_.unread_marker)};
+        }
+        bytes.append(reinterpret_cast<const char*>(source_.next_input_byte), source_.bytes_in_buffer);
+        return bytes.append(file_.peek(most_trailer_bytes - bytes.size()));
     }
 
     void refill() {
@@ -210,6 +283,17 @@ private:
         source_.bytes_in_buffer -= remaining;
     }
 
+    /// Judges the bytes that libjpeg has just passed over. JPEG has no checksum, so data left over after the
+    /// last pixel is often the only sign of damage. But some cameras pad a scan, with a few bytes or with
+    /// many zeros.
+    bool is_padding(std::ptrdiff_t count) const {
+        constexpr std::ptrdiff_t few = 16;
+        const JOCTET* const end = source_.next_input_byte;
+        const std::ptrdiff_t at_hand = std::min(count - few, end - buffer_.data());
+        return count <= few ||
+               (at_hand > 0 && std::all_of(end - at_hand, end, [](JOCTET byte) { return byte == 0; }));
+    }
+
     /// libjpeg only warns when it makes pixels up.
     void judge_warning(j_common_ptr codec) {
         switch (errors_.msg_code) {
@@ -219,8 +303,7 @@ private:
             case JWRN_NOT_SEQUENTIAL:
                 break;
             case JWRN_EXTRANEOUS_DATA:
-                // Some cameras pad a scan with a few bytes.
-                stray_bytes_ = stray_bytes_ || errors_.msg_parm.i[0] > 16;
+                stray_bytes_ = stray_bytes_ || !is_padding(errors_.msg_parm.i[0]);
                 break;
             case JWRN_BOGUS_ICC:
                 profile_damaged_ = true;
@@ -241,14 +324,13 @@ private:
         if (const auto [most, parts] = passed_limit_; parts != nullptr) {
             return {ErrorCode::too_large, "the JPEG has over " + std::to_string(most) + parts};
         }
-        if (errors_.msg_code == JERR_NO_SOI) {
-            return {ErrorCode::file_format, unknown_format};
+        if (ran_out_) {
+            file_.refuse_as_incomplete();
         }
-        return ran_out_ ? file_.shortfall()
-                        : Error(ErrorCode::file_format, "cannot decode the JPEG: " + last_message());
+        return {ErrorCode::file_format, "cannot decode the JPEG: " + last_message()};
     }
 
-    InputFile& file_;
+    ByteSource& file_;
     jpeg_source_mgr source_{};
     jpeg_progress_mgr progress_{};
     // libjpeg-turbo's fast Huffman decoder needs 3 KiB in hand, which jpeg_stdio_src's 4 KiB seldom leaves.
@@ -259,11 +341,13 @@ private:
     bool ran_out_ = false;
     bool stray_bytes_ = false;
     bool profile_damaged_ = false;
+    std::vector<std::string> comments_;
+    bool too_many_comments_ = false;
 };
 
 }  // namespace
 
-Photo read_jpeg(InputFile& file, const LoadOptions& options) {
+Photo read_jpeg(ByteSource& file, const LoadOptions& options) {
     return JpegReader(file).read(options);
 }
 

@@ -1,67 +1,45 @@
 #include "jpeg_segments.h"
 
-#include <libexif/exif-utils.h>
-
-#include <algorithm>
 #include <string_view>
 
 #include "exif.h"
+#include "iptc.h"
+#include "text.h"
+#include "tiff_structure.h"
+#include "xmp.h"
 
 namespace bromide::io {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr auto xmp_prefix = "http://ns.adobe.com/xap/1.0/\0"sv;
 constexpr auto photoshop_prefix = "Photoshop 3.0\0"sv;
-constexpr auto iptc_resource = "8BIM\x04\x04"sv;
+constexpr auto mpf_prefix = "MPF\0"sv;
 
-bool has_at(const Bytes& bytes, std::size_t at, std::string_view text) {
-    return at + text.size() <= bytes.size() &&
-           std::equal(text.begin(), text.end(), reinterpret_cast<const char*>(bytes.data()) + at);
+Bytes joined(std::string_view prefix, std::string_view block) {
+    return as_bytes(std::string(prefix).append(block));
 }
 
-std::size_t made_even(std::size_t size) {
-    return size + size % 2;
-}
-
-/// Photoshop writes a record even for a photo with no caption, which gives only its version and encoding.
-bool says_something(const Bytes& iptc) {
-    constexpr std::size_t header_size = 5;  // A marker, a record's number, a field's number, and a length.
-    for (std::size_t at = 0; at + header_size <= iptc.size();
-         at += header_size + exif_get_short(&iptc[at + 3], EXIF_BYTE_ORDER_MOTOROLA)) {
-        if (iptc[at + 1] == 2 && iptc[at + 2] != 0) {
-            return true;
-        }
+/// The segment is a TIFF structure, one of whose tags points to a list with an entry for each picture.
+FurtherPictures pictures_listed_in(const Bytes& mpf) {
+    constexpr auto list_tag = static_cast<ExifTag>(0xb002);
+    constexpr std::size_t entry_size = 16;
+    constexpr std::size_t preview_class = 1;
+    const Tiff tiff(mpf);
+    const Tiff::Offset tag = tiff.entry(tiff.main_directory(), list_tag);
+    if (tag == 0) {
+        return FurtherPictures::none;
     }
-    return false;
-}
-
-/// Each resource has a signature, a number, a counted name and counted data. The others, such as a thumbnail,
-/// describe the old pixels.
-Bytes iptc_among(const Bytes& resources) {
-    for (std::size_t at = 0; at + iptc_resource.size() < resources.size();) {
-        const std::size_t name = at + iptc_resource.size();
-        const std::size_t data = name + made_even(1 + resources[name]) + 4;
-        if (data > resources.size()) {
-            break;
+    const Tiff::Offset list = tiff.long_at(tag + Tiff::value_in_entry);
+    const Tiff::Offset end = std::min(list + tiff.long_at(tag + Tiff::count_in_entry), mpf.size());
+    FurtherPictures found = FurtherPictures::none;
+    for (Tiff::Offset entry = list + entry_size; entry + entry_size <= end; entry += entry_size) {
+        if ((tiff.long_at(entry) >> 16 & 0xff) != preview_class) {
+            return FurtherPictures::some;
         }
-        const std::size_t size = std::min<std::size_t>(
-            exif_get_long(&resources[data - 4], EXIF_BYTE_ORDER_MOTOROLA), resources.size() - data);
-        if (has_at(resources, at, iptc_resource)) {
-            const Bytes iptc(resources.data() + data, resources.data() + data + size);
-            return says_something(iptc) ? iptc : Bytes();
-        }
-        at = data + made_even(size);
+        found = FurtherPictures::only_previews;
     }
-    return {};
-}
-
-template <class... Parts>
-Bytes joined(const Parts&... parts) {
-    Bytes bytes;
-    (std::copy(parts.begin(), parts.end(), std::back_inserter(bytes)), ...);
-    return bytes;
+    return found;
 }
 
 }  // namespace
@@ -69,31 +47,43 @@ Bytes joined(const Parts&... parts) {
 void read_segments(const std::vector<JpegSegment>& segments, Metadata& metadata) {
     Bytes resources;  // They run on from one segment to the next.
     for (const auto& [marker, data] : segments) {
-        if (marker == photoshop_marker && has_at(data, 0, photoshop_prefix)) {
+        const std::string_view text = as_text(data);
+        if (marker == photoshop_marker && starts_with(text, photoshop_prefix)) {
             resources.insert(resources.end(), data.begin() + photoshop_prefix.size(), data.end());
-        } else if (marker == exif_and_xmp_marker && metadata.exif.empty() &&
-                   has_exif_prefix(data.data(), data.size())) {
-            metadata.exif.assign(data.begin() + exif_prefix.size(), data.end());
-        } else if (marker == exif_and_xmp_marker && metadata.xmp.empty() && has_at(data, 0, xmp_prefix)) {
-            metadata.xmp.assign(data.begin() + xmp_prefix.size(), data.end());
+        } else if (marker == exif_and_xmp_marker && metadata.exif.empty() && has_exif_prefix(data)) {
+            metadata.exif = without_exif_prefix(data);
+        } else if (marker == exif_and_xmp_marker && metadata.xmp.empty() &&
+                   starts_with(text, jpeg_xmp_prefix)) {
+            metadata.xmp = text.substr(jpeg_xmp_prefix.size());
+        } else if (marker == exif_and_xmp_marker && starts_with(text, "FLIR\0"sv)) {
+            note_not_kept("a thermal camera's measurements", metadata);
+        } else if (marker == jumbf_marker && text.find("c2pa") != std::string_view::npos) {
+            note_not_kept(content_credentials, metadata);
         }
     }
-    metadata.iptc = iptc_among(resources);
+    read_photoshop_resources(resources, metadata);
+}
+
+FurtherPictures further_pictures(const std::vector<JpegSegment>& segments) {
+    for (const auto& [marker, data] : segments) {
+        if (marker == icc_and_mpf_marker && starts_with(as_text(data), mpf_prefix)) {
+            return pictures_listed_in({data.begin() + mpf_prefix.size(), data.end()});
+        }
+    }
+    return FurtherPictures::none;
 }
 
 std::vector<JpegSegment> segments_of(const Metadata& metadata) {
     std::vector<JpegSegment> segments;
     if (!metadata.exif.empty()) {
-        segments.push_back({exif_and_xmp_marker, joined(exif_prefix, metadata.exif)});
+        segments.push_back({exif_and_xmp_marker, joined(exif_prefix, as_text(metadata.exif))});
     }
     if (!metadata.xmp.empty()) {
-        segments.push_back({exif_and_xmp_marker, joined(xmp_prefix, metadata.xmp)});
+        segments.push_back({exif_and_xmp_marker, joined(jpeg_xmp_prefix, metadata.xmp)});
     }
-    if (const std::size_t size = metadata.iptc.size(); size != 0) {
-        Bytes no_name_and_size(6);
-        exif_set_long(&no_name_and_size[2], EXIF_BYTE_ORDER_MOTOROLA, size);
-        segments.push_back({photoshop_marker, joined(photoshop_prefix, iptc_resource, no_name_and_size,
-                                                     metadata.iptc, Bytes(size % 2))});
+    if (!metadata.iptc.empty()) {
+        segments.push_back(
+            {photoshop_marker, joined(photoshop_prefix, as_text(as_photoshop_resource(metadata.iptc)))});
     }
     return segments;
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <csetjmp>
 #include <cstdio>
+#include <new>
 #include <string>
 
 // This needs FILE and size_t, so it follows <cstdio>.
@@ -43,6 +44,18 @@ protected:
                                                          : failure();
         }
         calls();
+    }
+
+    /// Runs a callback's work, and carries its lack of memory round libjpeg's C frames.
+    template <class Work>
+    void allocating(const Work& work) {
+        try {
+            work();
+            return;
+        } catch (const std::bad_alloc&) {
+            errors_.msg_code = JERR_OUT_OF_MEMORY;
+        }
+        errors_.error_exit(common());  // Outside the handler, which longjmp must not leave.
     }
 
     virtual Error failure() = 0;

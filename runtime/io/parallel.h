@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <system_error>
 #include <vector>
 
 namespace bromide::io {
@@ -26,7 +27,11 @@ void parallel_for(int count, int threads, const Task& task) {
     };
     std::vector<std::future<void>> workers;
     for (int started = 1; started < std::min(count, threads > 0 ? threads : host_threads()); ++started) {
-        workers.push_back(std::async(work));
+        try {
+            workers.push_back(std::async(std::launch::async, work));
+        } catch (const std::system_error&) {
+            break;  // The system has no more threads to give, so those that run share all the tasks.
+        }
     }
     work();
     for (std::future<void>& worker : workers) {

@@ -1,7 +1,6 @@
 #include <bromide/photo.h>
 
 #include "exif.h"
-#include "orientation.h"
 
 namespace bromide {
 
@@ -21,16 +20,12 @@ int Photo::channels() const {
     return std::visit([](const auto& image) { return image.channels(); }, pixels);
 }
 
-void make_upright(Photo& photo, int threads) {
-    const Orientation orientation = photo.metadata.orientation();
-    if (orientation != Orientation::upright) {
-        std::visit(
-            [&](auto& image) {
-                image = io::turned_upright(std::as_const(image).view(), orientation, threads);
-            },
-            photo.pixels);
-        io::mark_upright(photo.metadata);
-    }
+PixelView Photo::view() {
+    return std::visit([](auto& image) { return PixelView(image); }, pixels);
+}
+
+ConstPixelView Photo::view() const {
+    return std::visit([](const auto& image) { return ConstPixelView(image); }, pixels);
 }
 
 }  // namespace bromide

@@ -2,91 +2,166 @@
 
 #include "codecs.h"
 #include "exif.h"
+#include "not_kept.h"
 #include "png_session.h"
+#include "png_text.h"
+#include "text.h"
 
 namespace bromide::io {
 namespace {
 
 using namespace std::string_view_literals;
 
-// Lists in libpng's form, with a zero after each name.
-constexpr std::size_t name_spacing = 5;
-constexpr auto colour_chunks = "gAMA\0cHRM\0sRGB\0cICP\0mDCV\0cLLI\0"sv;
-constexpr auto other_unparsed_chunks = "eXIf\0acTL\0"sv;
-constexpr auto text_chunks = "iTXt\0tEXt\0zTXt\0"sv;
-constexpr auto other_parsed_chunks = "iCCP\0pHYs\0"sv;
+constexpr std::array colour_chunks{"gAMA"sv, "cHRM"sv, "sRGB"sv, "cICP"sv, "mDCV"sv, "cLLI"sv};
+constexpr std::array text_chunks{"iTXt"sv, "tEXt"sv, "zTXt"sv};
+
+/// Chunks that a person would miss, but that Metadata has no place for.
+constexpr std::array<std::pair<std::string_view, const char*>, 5> chunks_not_kept{{
+    {"caBX", content_credentials},
+    {"gdAT", "a gain map"},
+    {"oFFs", "the position on a page (oFFs)"},
+    {"pCAL", "the samples' calibration (pCAL)"},
+    {"sCAL", "the subject's scale (sCAL)"},
+}};
+
+template <class Names>
+bool is_one_of(const Names& names, std::string_view name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+}
 
 class PngReader final : PngSession {
 public:
-    explicit PngReader(InputFile& file)
-        : PngSession(png_create_read_struct, "cannot decode the PNG"), file_(file) {}
+    explicit PngReader(ByteSource& source)
+        : PngSession(png_create_read_struct, "cannot decode the PNG"), source_(source) {}
     ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
     Photo read(const LoadOptions& options) {
-        read_signature();
         read_header();
-        check_pixel_limit(png_get_image_width(png_, info_), png_get_image_height(png_, info_), options);
-        // libpng clears a whole row before it reads a pixel.
-        if (const png_uint_32 width = png_get_image_width(png_, info_); width > 1 << 26) {
-            throw Error(ErrorCode::too_large,
-                        "a row of " + std::to_string(width) + " pixels is over the limit of 2^26");
-        }
-
-        Photo photo;
+        check_size(options);
         if (png_get_bit_depth(png_, info_) == 16) {
-            photo.pixels = read_pixels<uint16_t>();
+            photo_.pixels = read_pixels<uint16_t>();
         } else {
-            photo.pixels = read_pixels<uint8_t>();
+            photo_.pixels = read_pixels<uint8_t>();
         }
-        photo.metadata.icc_profile = icc_profile();
-        photo.metadata.density = density();
-        photo.metadata.xmp = std::move(xmp_);
-        take_unparsed_chunks(photo);
-        report_losses(photo);
-        return photo;
+        photo_.metadata.icc_profile = icc_profile();
+        photo_.metadata.density = density();
+        texts_.move_into(photo_);
+        if (!stopped_early_) {
+            note_trailer(source_.peek(most_trailer_bytes), FurtherPictures::none, photo_.metadata);
+        }
+        report_losses();
+        return std::move(photo_);
     }
 
 private:
-    static constexpr int signature_size = 8;
-
-    void read_signature() {
-        std::array<png_byte, signature_size> signature{};
-        const std::size_t size = file_.read(signature.data(), signature.size());
-        if (png_sig_cmp(signature.data(), 0, size) != 0) {
-            throw Error(ErrorCode::file_format, unknown_format);
-        }
-    }
+    /// Thrown through libpng, to stop it from inflating data that no row needs.
+    struct SurplusPixelData : std::exception {};
 
     static void on_read(png_structp png, png_bytep bytes, std::size_t count) {
         auto& reader = *static_cast<PngReader*>(png_get_io_ptr(png));
-        reader.in_callback([&] {
-            if ((png_get_io_state(png) & PNG_IO_CHUNK_HDR) != 0) {
-                reader.take_text();
-            }
-            if (reader.file_.read(bytes, count) != count) {
-                throw reader.file_.shortfall();
-            }
-        });
+        reader.in_callback([&] { reader.give_bytes(bytes, count); });
+        reader.pass_over_further_profiles();
     }
 
-    void handle_chunks(std::string_view names, int handling) {
-        png_set_keep_unknown_chunks(png_, handling, reinterpret_cast<png_const_bytep>(names.data()),
-                                    static_cast<int>(names.size() / name_spacing));
+    /// A PNG may have one profile, but libpng 1.6.39 would inflate any number.
+    void pass_over_further_profiles() {
+        const auto* const name = reinterpret_cast<png_const_bytep>("iCCP");
+        if ((png_get_io_state(png_) & PNG_IO_CHUNK_CRC) != 0 &&
+            png_get_io_chunk_type(png_) == png_get_uint_32(name)) {
+            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, name, 1);
+        }
+    }
+
+    void give_bytes(png_bytep bytes, std::size_t count) {
+        if ((png_get_io_state(png_) & PNG_IO_CHUNK_CRC) != 0) {
+            warned_lately_ = false;
+        }
+        if (is_past_last_row()) {
+            surplus_bytes_ += count;
+            if (surplus_bytes_ > most_surplus_bytes) {
+                throw SurplusPixelData();
+            }
+        }
+        if (source_.read(bytes, count) != count) {
+            source_.refuse_as_incomplete();
+        }
+    }
+
+    /// libpng inflates all the remaining pixel data within the call that gives the last row.
+    bool is_past_last_row() const {
+        constexpr int interlace_passes = 7;
+        return reading_rows_ && (png_get_io_state(png_) & PNG_IO_CHUNK_DATA) != 0 &&
+               (png_get_current_row_number(png_) >= png_get_image_height(png_, info_) ||
+                png_get_current_pass_number(png_) >= interlace_passes);
+    }
+
+    static int on_chunk(png_structp png, png_unknown_chunkp chunk) {
+        auto& reader = *static_cast<PngReader*>(png_get_user_chunk_ptr(png));
+        if (!reader.warned_lately_) {  // libpng hands a chunk over even if its checksum is wrong.
+            reader.in_callback([&] {
+                reader.take_chunk({{chunk->name, chunk->name + 4}, {chunk->data, chunk->data + chunk->size}});
+            });
+        }
+        // A capital first letter marks a chunk that a reader must understand. libpng refuses one that is left
+        // to it.
+        return chunk->name[0] >= 'a' ? 1 : 0;
+    }
+
+    void take_chunk(PngChunk chunk) {
+        Metadata& metadata = photo_.metadata;
+        if (is_one_of(text_chunks, chunk.name)) {
+            texts_.add(std::move(chunk));
+        } else if (chunk.name == "eXIf") {
+            metadata.exif = without_exif_prefix(chunk.data);
+        } else if (chunk.name == "acTL") {
+            animated_ = true;
+        } else if (is_one_of(colour_chunks, chunk.name)) {
+            // Viewers ignore a colour chunk that is repeated, or that follows the pixels.
+            const auto same_name = [&](const PngChunk& kept) { return kept.name == chunk.name; };
+            std::vector<PngChunk>& kept = metadata.png_colour_chunks;
+            if (!past_header_ && std::none_of(kept.begin(), kept.end(), same_name)) {
+                kept.push_back(std::move(chunk));
+            }
+        } else {
+            note_if_missed(chunk.name);
+        }
+    }
+
+    void note_if_missed(std::string_view chunk) {
+        for (const auto& [name, contents] : chunks_not_kept) {
+            if (name == chunk) {
+                note_not_kept(contents, photo_.metadata);
+            }
+        }
     }
 
     void read_header() {
         guarded([&] {
             set_common_options();
             png_set_read_fn(png_, this, on_read);
-            png_set_sig_bytes(png_, signature_size);
-            // Left to itself, libpng would merge the colour chunks and infer absent ones.
+            // Left to itself, libpng would merge the colour chunks, infer absent ones, and inflate every
+            // text. So it parses only what the pixels need, and these two. The others go to `on_chunk`.
             png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-            handle_chunks(colour_chunks, PNG_HANDLE_CHUNK_ALWAYS);
-            handle_chunks(other_unparsed_chunks, PNG_HANDLE_CHUNK_ALWAYS);
-            handle_chunks(text_chunks, PNG_HANDLE_CHUNK_AS_DEFAULT);
-            handle_chunks(other_parsed_chunks, PNG_HANDLE_CHUNK_AS_DEFAULT);
+            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                                        reinterpret_cast<png_const_bytep>("iCCP\0pHYs"), 2);
+            png_set_read_user_chunk_fn(png_, this, on_chunk);
             png_read_info(png_, info_);
         });
+        past_header_ = true;
+    }
+
+    /// libpng clears whole rows before it reads a pixel, so this comes first.
+    void check_size(const LoadOptions& options) {
+        const uint64_t width = png_get_image_width(png_, info_);
+        const uint64_t height = png_get_image_height(png_, info_);
+        check_pixel_limit(width, height, options);
+        if (width > 1 << 26) {
+            throw Error(ErrorCode::too_large,
+                        "a row of " + std::to_string(width) + " pixels is over the limit of 2^26");
+        }
+        constexpr uint64_t best_deflate_ratio = 1032;
+        require_pixel_data(source_, png_get_rowbytes(png_, info_) * height / best_deflate_ratio, width,
+                           height);
     }
 
     template <class T>
@@ -101,14 +176,20 @@ private:
         Image<T> pixels(static_cast<int>(png_get_image_width(png_, info_)),
                         static_cast<int>(png_get_image_height(png_, info_)), png_get_channels(png_, info_),
                         Device(), uninitialized);
-        guarded([&] {
-            for (int pass = 0; pass < passes; ++pass) {
-                for (int y = 0; y < pixels.height(); ++y) {
-                    png_read_row(png_, reinterpret_cast<png_bytep>(pixels.row(y)), nullptr);
+        try {
+            guarded([&] {
+                reading_rows_ = true;
+                for (int pass = 0; pass < passes; ++pass) {
+                    for (int y = 0; y < pixels.height(); ++y) {
+                        png_read_row(png_, reinterpret_cast<png_bytep>(pixels.row(y)), nullptr);
+                    }
                 }
-            }
-            png_read_end(png_, info_);
-        });
+                reading_rows_ = false;
+                png_read_end(png_, info_);
+            });
+        } catch (const SurplusPixelData&) {
+            stopped_early_ = true;
+        }
         return pixels;
     }
 
@@ -133,64 +214,48 @@ private:
         return PixelDensity{x / scale, y / scale, unit == PNG_RESOLUTION_METER};
     }
 
-    /// Runs between chunks, since a small file's compressed texts could together fill the memory.
-    void take_text() {
-        png_textp text = nullptr;
-        if (png_get_text(png_, info_, &text, nullptr) != 0 && std::string_view(text->key) == xmp_keyword) {
-            xmp_ = text->text;
+    void report_losses() {
+        Warnings& warnings = photo_.warnings;
+        const std::string too_large = "over " + in_megabytes(most_png_chunk_bytes);
+        if (animated_) {
+            warnings.emplace_back("only the first picture of the animation was read");
         }
-        png_free_data(png_, info_, PNG_FREE_TEXT, -1);
-    }
-
-    void take_unparsed_chunks(Photo& photo) const {
-        png_unknown_chunkp chunks = nullptr;
-        const int count = png_get_unknown_chunks(png_, info_, &chunks);
-        std::for_each(chunks, chunks + count, [&](const png_unknown_chunk& chunk) {
-            const std::string name(chunk.name, chunk.name + 4);
-            if (warned_of(name)) {  // libpng hands an unparsed chunk over even if its checksum is wrong.
-                return;
-            }
-            if (name == "eXIf") {
-                // Some writers copy JPEG's prefix in.
-                const std::size_t start = has_exif_prefix(chunk.data, chunk.size) ? exif_prefix.size() : 0;
-                photo.metadata.exif.assign(chunk.data + start, chunk.data + chunk.size);
-            } else if (name == "acTL") {
-                photo.warnings.emplace_back("only the first picture of the animation was read");
-            } else if ((chunk.location & PNG_AFTER_IDAT) == 0) {  // Viewers ignore later colour chunks.
-                photo.metadata.png_colour_chunks.push_back({name, {chunk.data, chunk.data + chunk.size}});
-            }
-        });
-    }
-
-    void report_losses(Photo& photo) const {
-        if (warned_of("iCCP") && photo.metadata.icc_profile.empty()) {
-            photo.warnings.emplace_back("the colour profile is not valid for this PNG, and was ignored");
+        if (warned_of("iCCP") && photo_.metadata.icc_profile.empty()) {
+            warnings.push_back("the colour profile is not valid for this PNG or is " + too_large +
+                               ", and was ignored");
         }
-        if (warned_of("tRNS") && !photo.has_alpha()) {
-            photo.warnings.emplace_back("the tRNS chunk is damaged, so the transparency was lost");
+        if (warned_of("tRNS") && !photo_.has_alpha()) {
+            warnings.emplace_back("the tRNS chunk is damaged, so the transparency was lost");
         }
-        if (warned_of("IDAT")) {
-            photo.warnings.emplace_back(
-                "the pixel data does not end as it should, so the picture may be damaged");
+        if (warned_of("IDAT") || stopped_early_) {
+            warnings.emplace_back("the pixel data does not end as it should, so the picture may be damaged");
         }
-        for (const std::string_view names : {colour_chunks, other_unparsed_chunks, text_chunks}) {
-            for (std::size_t at = 0; at < names.size(); at += name_spacing) {
-                if (const std::string name(&names[at]); warned_of(name)) {
-                    photo.warnings.push_back("the " + name +
-                                             " chunk is damaged or over 8 MB, and was ignored");
-                }
+        for (const std::string& name : faulty_chunks()) {
+            note_if_missed(name);
+            if (is_one_of(colour_chunks, name) || is_one_of(text_chunks, name) || name == "eXIf" ||
+                name == "acTL") {
+                warnings.push_back(
+                    ("the " + name).append(" chunk is damaged or " + too_large + ", and was ignored"));
             }
         }
     }
 
-    InputFile& file_;
-    std::string xmp_;
+    static constexpr std::size_t most_surplus_bytes = std::size_t{32} << 10;
+
+    ByteSource& source_;
+    Photo photo_;
+    PngTexts texts_;
+    std::size_t surplus_bytes_ = 0;
+    bool past_header_ = false;
+    bool reading_rows_ = false;
+    bool stopped_early_ = false;
+    bool animated_ = false;
 };
 
 }  // namespace
 
-Photo read_png(InputFile& file, const LoadOptions& options) {
-    return PngReader(file).read(options);
+Photo read_png(ByteSource& source, const LoadOptions& options) {
+    return PngReader(source).read(options);
 }
 
 }  // namespace bromide::io

@@ -13,11 +13,11 @@
 #include <string>
 #include <string_view>
 
+#include "png_text.h"
+
 namespace bromide::io {
 
 inline constexpr double inches_per_metre = 1 / 0.0254;
-
-inline constexpr const char* xmp_keyword = "XML:com.adobe.xmp";
 
 /// What reading and writing a PNG share: libpng's errors become exceptions, and its warnings stay unprinted.
 class PngSession {
@@ -26,6 +26,8 @@ public:
     PngSession& operator=(const PngSession&) = delete;
 
 protected:
+    using ChunkNames = std::set<std::string, std::less<>>;
+
     /// `create` is png_create_read_struct or png_create_write_struct. The subclass destroys the result.
     PngSession(decltype(&png_create_read_struct) create, const char* failure) : failure_(failure) {
         png_ = create(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
@@ -65,7 +67,7 @@ protected:
 
     void set_common_options() {
         png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-        png_set_chunk_malloc_max(png_, most_chunk_bytes);
+        png_set_chunk_malloc_max(png_, most_png_chunk_bytes);
         png_set_benign_errors(png_, 1);
         // Otherwise libpng rejects some widespread sRGB profiles, and adds chunks for the others.
         png_set_option(png_, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
@@ -81,13 +83,13 @@ protected:
     /// libpng's only sign that an optional chunk is damaged or too large is a warning that starts with its
     /// name.
     bool warned_of(std::string_view chunk) const { return faulty_chunks_.count(chunk) != 0; }
+    const ChunkNames& faulty_chunks() const { return faulty_chunks_; }
 
     png_structp png_ = nullptr;
     png_infop info_ = nullptr;
+    bool warned_lately_ = false;  ///< Every warning sets this, and only the subclass clears it.
 
 private:
-    static constexpr std::size_t most_chunk_bytes = 8'000'000;
-
     static PngSession& session_of(png_structp png) {
         return *static_cast<PngSession*>(png_get_error_ptr(png));
     }
@@ -100,10 +102,10 @@ private:
     }
 
     static png_voidp on_malloc(png_structp png, png_alloc_size_t size) {
-        // libpng 1.6.39 would clear as much memory as a damaged text chunk claims, whatever its own limit.
+        // libpng 1.6.39 would clear as much memory as a damaged chunk claims, whatever its own limit.
         constexpr png_uint_32 optional_chunk_bit = 1U << 29;
         if ((png_get_io_state(png) & PNG_IO_READING) != 0 &&
-            (png_get_io_chunk_type(png) & optional_chunk_bit) != 0 && size > most_chunk_bytes) {
+            (png_get_io_chunk_type(png) & optional_chunk_bit) != 0 && size > most_png_chunk_bytes) {
             return nullptr;
         }
         void* memory = std::malloc(size);
@@ -120,10 +122,11 @@ private:
     static void on_warning(png_structp png, png_const_charp message) {
         PngSession& session = session_of(png);
         const std::string_view chunk = std::string_view(message).substr(0, 4);
+        session.warned_lately_ = true;
         session.in_callback([&] { session.faulty_chunks_.emplace(chunk); });
     }
 
-    std::set<std::string, std::less<>> faulty_chunks_;
+    ChunkNames faulty_chunks_;
     const char* failure_;
     std::array<char, 256> message_{};
     std::exception_ptr file_error_;

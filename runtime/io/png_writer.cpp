@@ -4,7 +4,10 @@
 #include <cmath>
 
 #include "codecs.h"
+#include "converted_rows.h"
 #include "png_session.h"
+#include "png_text.h"
+#include "text.h"
 
 namespace bromide::io {
 namespace {
@@ -30,24 +33,80 @@ Bytes profile_for_png(Bytes profile, int channels) {
     return profile;
 }
 
+/// Warns of a block that PNG readers, Bromide's among them, would pass over.
+bool is_readable(const Bytes& block, const std::string& name, Warnings& warnings) {
+    // Compression makes noise a little larger, and the limit holds for the chunk as well as for its contents.
+    constexpr std::size_t room_to_grow = 10'000;
+    const bool fits = block.size() + room_to_grow <= most_png_chunk_bytes;
+    if (!fits) {
+        warnings.push_back("the " + name + " takes " + in_megabytes(block.size()) +
+                           ", but PNG readers stop at about " + in_megabytes(most_png_chunk_bytes) +
+                           ", so it was dropped");
+    }
+    return fits;
+}
+
+/// The chunks that libpng writes without looking inside them.
+std::vector<PngChunk> unparsed_chunks(const Metadata& metadata, Warnings& warnings) {
+    std::vector<PngChunk> chunks = metadata.png_colour_chunks;
+    const auto add = [&](PngChunk chunk, const std::string& name) {
+        if (is_readable(chunk.data, name, warnings)) {
+            chunks.push_back(std::move(chunk));
+        }
+    };
+    if (!metadata.exif.empty()) {
+        add({"eXIf", metadata.exif}, "EXIF");
+    }
+    if (!metadata.xmp.empty()) {
+        add(xmp_text_chunk(metadata.xmp), "XMP");
+    }
+    if (!metadata.iptc.empty()) {
+        add(iptc_text_chunk(metadata.iptc), "IPTC");
+    }
+    for (const PngChunk& text : metadata.png_text_chunks) {
+        add(text, "text \"" + plain_ascii(keyword_of(text)) + '"');
+    }
+    bool has_binary_comment = false;
+    for (const std::string& comment : metadata.comments) {
+        if (std::optional<PngChunk> text = comment_text_chunk(comment)) {
+            add(std::move(*text), "comment");
+        } else {
+            has_binary_comment = true;
+        }
+    }
+    if (has_binary_comment) {
+        warnings.emplace_back("PNG cannot hold a comment that is binary data, so it was dropped");
+    }
+    return chunks;
+}
+
 class PngWriter final : PngSession {
 public:
-    explicit PngWriter(AtomicFile& file)
-        : PngSession(png_create_write_struct, "cannot encode the PNG"), file_(file) {}
+    explicit PngWriter(ByteSink& sink)
+        : PngSession(png_create_write_struct, "cannot encode the PNG"), sink_(sink) {}
     ~PngWriter() { png_destroy_write_struct(&png_, &info_); }
 
-    void write(const detail::RawView& pixels, const Metadata& metadata, Warnings& warnings) {
-        const Bytes profile = profile_for_png(metadata.icc_profile, pixels.channels);
+    void write(ConstPixelView pixels, const PixelFormat& format, const Metadata& metadata,
+               Warnings& warnings) {
+        const bool has_profile =
+            !metadata.icc_profile.empty() && is_readable(metadata.icc_profile, "colour profile", warnings);
+        const Bytes profile =
+            has_profile ? profile_for_png(metadata.icc_profile, format.channel_count()) : Bytes();
+        const std::vector<PngChunk> chunks = unparsed_chunks(metadata, warnings);
+        ConvertedRows rows(pixels, format);
         guarded([&] {
-            configure(pixels);
-            write_metadata(metadata, profile);
+            configure(pixels.width(), pixels.height(), format);
+            write_header(profile, metadata.density);
+            for (const PngChunk& chunk : chunks) {
+                write_chunk(chunk.name, chunk.data);
+            }
             use_native_byte_order();
-            for (int y = 0; y < pixels.height; ++y) {
-                png_write_row(png_, static_cast<png_const_bytep>(pixels.host_address(0, y, 0)));
+            for (int y = 0; y < pixels.height(); ++y) {
+                png_write_row(png_, rows.row(y));
             }
             png_write_end(png_, nullptr);
         });
-        if (!metadata.icc_profile.empty() && png_get_valid(png_, info_, PNG_INFO_iCCP) == 0) {
+        if (has_profile && png_get_valid(png_, info_, PNG_INFO_iCCP) == 0) {
             warnings.emplace_back("the colour profile is not valid for this PNG, and was dropped");
         }
     }
@@ -55,45 +114,32 @@ public:
 private:
     static void on_write(png_structp png, png_bytep bytes, std::size_t count) {
         auto& writer = *static_cast<PngWriter*>(png_get_io_ptr(png));
-        writer.in_callback([&] { writer.file_.write(bytes, count); });
+        writer.in_callback([&] { writer.sink_.write(bytes, count); });
     }
 
-    void configure(const detail::RawView& pixels) {
+    void configure(int width, int height, const PixelFormat& format) {
         constexpr std::array colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                           PNG_COLOR_TYPE_RGB_ALPHA};
         set_common_options();
         png_set_write_fn(png_, this, on_write, [](png_structp) {});
-        png_set_IHDR(png_, info_, pixels.width, pixels.height, static_cast<int>(8 * pixels.element_size),
-                     colour_types[pixels.channels - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                     PNG_FILTER_TYPE_DEFAULT);
+        png_set_IHDR(png_, info_, width, height, static_cast<int>(8 * sample_bytes(format.type)),
+                     colour_types[format.channel_count() - 1], PNG_INTERLACE_NONE,
+                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         // A photo has few repeated strings, so zlib's search for them takes long and saves little.
         png_set_filter(png_, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_PAETH);
         png_set_compression_strategy(png_, Z_RLE);
         png_set_compression_buffer_size(png_, std::size_t{256} << 10);
     }
 
-    void write_metadata(const Metadata& metadata, const Bytes& profile) {
+    void write_header(const Bytes& profile, const std::optional<PixelDensity>& density) {
         if (!profile.empty()) {
             png_set_iCCP(png_, info_, "ICC profile", PNG_COMPRESSION_TYPE_BASE, profile.data(),
                          profile.size());
         }
-        if (metadata.density) {
-            set_density(*metadata.density);
-        }
-        if (!metadata.xmp.empty()) {
-            png_text text{};
-            text.compression = PNG_ITXT_COMPRESSION_NONE;
-            text.key = const_cast<png_charp>(xmp_keyword);
-            text.text = const_cast<png_charp>(metadata.xmp.c_str());
-            png_set_text(png_, info_, &text, 1);
+        if (density) {
+            set_density(*density);
         }
         png_write_info(png_, info_);
-        for (const PngChunk& chunk : metadata.png_colour_chunks) {
-            write_chunk(chunk.name, chunk.data);
-        }
-        if (!metadata.exif.empty()) {
-            write_chunk("eXIf", metadata.exif);
-        }
     }
 
     void set_density(const PixelDensity& density) {
@@ -112,14 +158,15 @@ private:
         png_write_chunk(png_, reinterpret_cast<png_const_bytep>(name.data()), data.data(), data.size());
     }
 
-    AtomicFile& file_;
+    ByteSink& sink_;
 };
 
 }  // namespace
 
-void write_png(AtomicFile& file, const detail::RawView& pixels, const Metadata& metadata,
-               Warnings& warnings) {
-    PngWriter(file).write(pixels, metadata, warnings);
+void write_png(ByteSink& sink, OutgoingPhoto& photo) {
+    photo.turn_upright();  // Many viewers ignore a PNG's orientation.
+    const SampleType type = photo.has_8_bit_samples() ? SampleType::uint8 : SampleType::uint16;
+    PngWriter(sink).write(photo.pixels(), photo.plain_format(type, true), photo.metadata, photo.warnings);
 }
 
 }  // namespace bromide::io

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "text.h"
+
 namespace bromide::io {
 namespace {
 
@@ -13,10 +15,6 @@ using Names = std::initializer_list<std::string_view>;
 
 constexpr std::string_view spaces = " \t\r\n";
 constexpr std::size_t nowhere = std::string_view::npos;
-
-bool starts_with(std::string_view text, std::string_view start) {
-    return text.substr(0, start.size()) == start;
-}
 
 bool is_among(std::string_view name, Names names) {
     return std::any_of(names.begin(), names.end(), [&](auto start) { return starts_with(name, start); });
@@ -87,7 +85,8 @@ std::optional<std::string> without(std::string_view text, Names unwanted) {
 
 }  // namespace
 
-void remove_xmp_attachments(std::string& xmp, Warnings& warnings) {
+void remove_xmp_attachments(Metadata& metadata, Warnings& warnings) {
+    std::string& xmp = metadata.xmp;
     if (xmp.empty()) {
         return;
     }
@@ -99,7 +98,8 @@ void remove_xmp_attachments(std::string& xmp, Warnings& warnings) {
     if (!alone) {
         warnings.emplace_back("the XMP is damaged, so it was dropped");
     } else if (*alone != xmp) {
-        warnings.emplace_back("attached data (a gain map, depth map, video or extended XMP) was dropped");
+        metadata.not_kept.emplace_back(
+            "what the XMP points to (a gain map, depth map, video or extended XMP)");
     }
     xmp = without(alone.value_or(""), {"xmp:Thumbnails", "xap:Thumbnails"}).value_or("");
 }

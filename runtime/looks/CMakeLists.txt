@@ -1,11 +1,29 @@
 target_sources(bromide PRIVATE
+    accumulator.cpp
     apply.cpp
-    baked_look.cpp
+    cell_grid.cpp
     colours.cpp
     fit.cpp
     fit_distribution.cpp
     fit_linear.cpp
+    float_cells.cpp
     look.cpp
+    look_cache.cpp
+    look_pass.cpp
+    look_tables.cpp
     measure.cpp
+    pixel_histogram.cpp
+    point_curve.cpp
+    ranks.cpp
+    restate.cpp
+    selection.cpp
     sequence.cpp
-    smooth_field.cpp)
+    smooth_field.cpp
+    step_calls.cpp
+    survey.cpp
+    tally.cpp
+    thumbnail.cpp
+    unit_scale.cpp)
+
+add_subdirectory(methods)
+add_subdirectory(sequences)

@@ -1,182 +1,280 @@
+// Takes pixels of any layout through a LookPass: as they are where it can, and otherwise converted, a band of
+// rows at a time.
+
 #include <bromide/apply.h>
-#include <bromide/colours.h>
 
 #include <algorithm>
 
 #include "checks.h"
-#include "looks/baked_look.h"
-#include "looks/masks.h"
-#include "ops/windows.h"
-#include "pieces.h"
-#include "pipeline_call.h"
-#include "pipelines/add_change.h"
-#include "pipelines/look_change.h"
-#include "pipelines/map_colour_words.h"
-#include "pipelines/map_colours.h"
+#include "looks/look_cache.h"
+#include "looks/look_pass.h"
+#include "looks/selection.h"
+#include "pixels/conversion.h"
 
-namespace bromide::detail {
+namespace bromide {
+
+using namespace detail;
 
 namespace {
 
 constexpr std::string_view op = "apply_look";
-constexpr SampleType real = SampleType::float32;
-
-/// Under `keep_detail`, variations of less than this share of white count as detail.
-constexpr float detail_contrast = 0.03F;
 
 /// Wider than a JPEG's blocks of chroma, and in a large photo wider than its bands.
-int detail_radius(const RawView& image) {
-    return std::max(12, std::max(image.width, image.height) / 100);
+int detail_radius(const ApplyOptions& options, const Tile& tile) {
+    return options.keep_detail ? std::max(12, std::max(tile.picture_width, tile.picture_height) / 100) : 0;
 }
 
-void map_pixels(const RawView& image, const RawLook& look, const RawView& out) {
-    PipelineCall call({"map_colours", look.type, look.type, image.channels}, image.device);
-    look.grid().pass(call.input(image)).output(out).run();
+Box with_margin(const Tile& tile, int64_t margin) {
+    const Box& box = tile.box;
+    const auto before = [&](int start) { return static_cast<int>(std::max<int64_t>(start - margin, 0)); };
+    const auto after = [&](int end, int limit) {
+        return static_cast<int>(std::min<int64_t>(end + margin, limit));
+    };
+    const int x = before(box.x), y = before(box.y);
+    return {x, y, after(box.x + box.width, tile.picture_width) - x,
+            after(box.y + box.height, tile.picture_height) - y};
 }
 
-/// The columns of `out` that are whole 32-bit words, if any.
-Box whole_words_of(const RawView& out) {
-    for (int x = 0; x < std::min(4, out.width); ++x) {
-        const Box box{x, 0, out.channels == 4 ? out.width - x : (out.width - x) / 4 * 4, out.height};
-        if (box.width > 0 && is_aligned(out.region(box), 4)) {
-            return box;
-        }
-    }
-    return {};
+bool changes_nothing(const Look& look, const ApplyOptions& options) {
+    return look.strength == 0 || options.strength == 0 ||
+           (look.is_global() && look.curves.empty() && look.grid.size == 0 && look.input_curves.empty() &&
+            look.output_curves.empty());
 }
 
-void map_words(const RawView& image, const RawLook& look, RawView out) {
-    out.width = static_cast<int>(out.row_samples() / 4);
-    out.channels = 4;
-    PipelineCall({"map_colour_words", look.type, SampleType::uint32, image.channels}, image.device)
-        .input(image)
-        .whole_input(look.packed_nodes())
-        .scalar(look.look.grid.size)
-        .output(in_parts(out, 4))
-        .run();
-}
-
-void map_colours(const RawView& image, const RawLook& look, const RawView& out) {
-    const bool as_words = image.device.backend() != Backend::host && look.type == SampleType::uint8 &&
-                          image.height <= 65535 && !look.packed_nodes().empty();
-    const Box words = as_words ? whole_words_of(out) : Box{};
-    if (words.width > 0) {
-        map_words(image.region(words), look, out.region(words));
-    }
-    const int end = words.x + words.width;
-    for (const Box& rest : {Box{0, 0, words.x, image.height}, Box{end, 0, image.width - end, image.height}}) {
-        if (rest.width > 0) {
-            map_pixels(image.region(rest), look, out.region(rest));
-        }
-    }
-}
-
-/// The look in two steps, with the change as floats between them.
-class Change {
+/// One call, for pixels that are grey or have three colours.
+class Application {
 public:
-    Change(const RawView& image, const RawLook& look, const ApplyOptions& options)
-        : image_(image),
-          look_(look),
+    /// `inside` is the part of `pixels` that `out` is made from, and `tile` is its place in the picture.
+    Application(const RawPixels& pixels, const Box& inside, const Tile& tile, const RawPixels& out,
+                const LookCache& cache, const ApplyOptions& options)
+        : pixels_(pixels),
+          inside_(inside),
+          tile_(tile),
+          out_(out),
           options_(options),
-          dithered_(options.dither_seed && look.type != real),
-          seed_(static_cast<int>(options.dither_seed.value_or(0))),
-          bands_(bands_of(image, 0)) {}
+          working_(working_format_for(cache)),
+          reversed_(takes_reversed(cache.look)),
+          source_view_(view_of(pixels)),
+          out_view_(view_of(out)),
+          pass_(cache.tables({working_.type, working_.channel_count(), reversed_, pixels.device}),
+                pass_options(cache.look)) {}
 
-    void make(const RawView& out) const {
-        BandScratch change(bands_), shaped(bands_);
-        for (const Band& band : bands_) {
-            const RawView rows = change.like(band.rows_of(image_), real);
-            find(band, dithered_, shaped, rows);
-            add(band, rows, false, band.rows_of(out));
+    void run(const ProgressPart& progress) {
+        const bool whole =
+            is_direct() && !progress.is_watched() && pass_.is_single_pass(options_.nodata.has_value());
+        const std::vector<Band> bands = whole ? one_band(out_.height) : cut_into_bands();
+        if (options_.keep_detail) {
+            pass_.plan_filter(bands);
         }
-    }
-
-    /// The filter would smooth dither away, so that comes after it.
-    void make_keeping_detail(const RawView& out) const {
-        const auto floats = [&] {
-            return Storage(image_.width, image_.height, image_.channels, 4, image_.device);
-        };
-        const Storage change = floats(), filtered = floats();
-        BandScratch shaped(bands_);
-        for (const Band& band : bands_) {
-            find(band, false, shaped, band.rows_of(change.view()));
-        }
-        const Image<uint8_t> seen = seen_pixels();
-        const RawView mask = seen.view().raw();
-        guided_filter_within(seen.empty() ? nullptr : &mask, change.view(), real, image_, look_.type,
-                             detail_radius(image_), detail_contrast * detail_contrast, filtered.view());
-        for (const Band& band : bands_) {
-            add(band, band.rows_of(filtered.view()), dithered_, band.rows_of(out));
+        // A band's margin lies in the rows of the band before. In place it is copied before those are
+        // written.
+        const bool reads_ahead = options_.keep_detail && bands.size() > 1 && same_bytes(pixels_, out_);
+        std::array<Scratch, 2> scratch;
+        std::optional<WorkingPixels> next;
+        for (std::size_t i = 0; i < bands.size(); ++i) {
+            const WorkingPixels source = next ? *next : load(bands[i], reads_ahead, scratch[0]);
+            if (reads_ahead && i + 1 < bands.size()) {
+                next = load(bands[i + 1], true, scratch[(i + 1) % 2]);
+            }
+            apply(bands[i], source, reads_ahead || !is_direct());
+            progress.report(static_cast<double>(bands[i].top + bands[i].height - inside_.y) / inside_.height);
         }
     }
 
 private:
-    /// Empty if that is all of them, since a mask doubles the filter's time.
-    Image<uint8_t> seen_pixels() const {
-        if (!may_lack_pixels(image_, look_.type, options_.nodata)) {
-            return {};
+    PixelFormat working_format_for(const LookCache& cache) const {
+        PixelFormat working = working_format(pixels_.format);
+        if (working.channels == Channels::grey && !cache.treats_channels_alike &&
+            !suits_grey(cache.look, working.type)) {
+            working.channels = Channels::rgb;
         }
-        Image<uint8_t> seen = measured_pixels(image_, look_.type, {{}, options_.nodata});
-        return bromide::histogram(seen).count(0) > 0 ? std::move(seen) : Image<uint8_t>();
-    }
-
-    RawView after_curves(const RawView& rows, bool dithered, BandScratch& scratch) const {
-        if (look_.type != real) {
-            return look_.level_table(dithered);
+        if (working.channels == Channels::rgb && !suits_integers(cache.look) &&
+            !takes_field_in_one_pass(cache.look, working.type)) {
+            working.type = SampleType::float32;
         }
-        if (look_.look.curves.empty()) {
-            return rows;
+        return working;
+    }
+
+    /// Whether `apply_grid_and_field` can do all that is asked.
+    bool takes_field_in_one_pass(const Look& look, SampleType type) const {
+        return type == SampleType::uint8 && pixels_.device.backend() == Backend::host &&
+               look.input_curves.empty() && look.curves.empty() && look.output_curves.empty() &&
+               look.only == Only::all && !options_.nodata && !options_.dither_seed && !options_.keep_detail;
+    }
+
+    /// The order of the channels goes into the look's tables, unless a luma is needed.
+    bool takes_reversed(const Look& look) const {
+        return look.only == Only::all && !options_.keep_detail && as_reversed_working(pixels_, working_) &&
+               as_reversed_working(out_, working_);
+    }
+
+    std::optional<RawView> view_of(const RawPixels& pixels) const {
+        return reversed_ ? as_reversed_working(pixels, working_) : as_working(pixels, working_);
+    }
+
+    bool is_direct() const { return source_view_ && out_view_; }
+
+    PassOptions pass_options(const Look& look) const {
+        PassOptions pass{options_.strength, options_.dither_seed, 0, look.range,
+                         detail_radius(options_, tile_)};
+        const SampleType stored = pixels_.format.type;
+        if (!facts_of(stored).is_float) {
+            pass.dither_width = static_cast<float>(full_scale(working_.type) / full_scale(stored));
+            pass.range = {std::max(look.range.min, stored == SampleType::int16 ? -1.0F : 0.0F), 1};
         }
-        const RawView shaped = scratch.like(rows, real);
-        transfer(rows, real, look_.curves(), shaped);
-        return shaped;
+        return pass;
     }
 
-    void find(const Band& band, bool dithered, BandScratch& scratch, const RawView& change) const {
-        const Look& look = look_.look;
-        const RawView rows = band.rows_of(image_), shaped = after_curves(rows, dithered, scratch);
-        PipelineCall call(
-            {"look_change", look_.type, real, rows.channels, look.grid.size != 0 ? "grid" : "curves"},
-            rows.device);
-        look_.grid()
-            .pass(call.input(rows).input(shaped))
-            .scalar(look.only == Only::tone)
-            .scalar(look.only == Only::colour)
-            .scalar(look.strength)
-            .scalar(seed_)
-            .scalar(band.top)
-            .output(change)
-            .run();
+    /// In the rows of `pixels_`.
+    std::vector<Band> cut_into_bands() const {
+        const int64_t reach = GuidedBands::reach(detail_radius(options_, tile_));
+        RawView shape = shape_of(pixels_);
+        shape.height = inside_.height;
+        shape.channels = working_.channel_count();
+        std::vector<Band> bands = bands_of(shape, reach, small_bands);
+        for (Band& band : bands) {
+            band.top += inside_.y;
+            const Box source = with_margin({{0, band.top, 0, band.height}, 0, pixels_.height}, reach);
+            band.source_top = source.y;
+            band.source_height = source.height;
+        }
+        return bands;
     }
 
-    void add(const Band& band, const RawView& change, bool dithered, const RawView& out) const {
-        const RawView rows = band.rows_of(image_);
-        // Without a mask the change's bytes stand in for it, and their values go unused.
-        PipelineCall({"add_change", look_.type, look_.type, rows.channels}, rows.device)
-            .input(rows)
-            .input(change)
-            .input(options_.mask ? band.rows_of(options_.mask->raw()) : in_parts(change, 1))
-            .scalar(options_.mask.has_value())
-            .scalar(options_.nodata.has_value())
-            .scalar(options_.nodata.value_or(0))
-            .scalar(dithered ? 1.0F : 0.0F)
-            .scalar(seed_)
-            .scalar(band.top)
-            .output(out)
-            .run();
+    WorkingPixels load(const Band& band, bool as_copy, Scratch& scratch) const {
+        if (is_direct() && !as_copy) {
+            return {band.source_of(source_view_.value()), working_, options_.nodata};
+        }
+        return working_copy(pixels_.region({0, band.source_top, pixels_.width, band.source_height}), working_,
+                            options_.nodata, scratch);
     }
 
-    const RawView& image_;
-    const RawLook& look_;
+    void apply(const Band& band, const WorkingPixels& source, bool is_copy) {
+        const Box rows{0, band.top - inside_.y, out_.width, band.height};
+        const Box inside{inside_.x, band.first_row(), rows.width, rows.height};
+        const Tile place{{tile_.box.x, tile_.box.y + rows.y, rows.width, rows.height},
+                         tile_.picture_width,
+                         tile_.picture_height};
+        const std::optional<RawView> mask =
+            options_.mask ? std::optional(options_.mask->raw().region(rows)) : std::nullopt;
+        const RawView result = is_copy ? source.view.region(inside) : out_view_.value().region(rows);
+        pass_.run({source, inside, result, mask, place});
+        if (is_copy) {
+            convert_directly(as_pixels(result, working_), out_.region(rows),
+                             {0, 1, source.nodata ? std::nullopt : options_.nodata,
+                              pixels_.region({inside_.x, band.top, rows.width, rows.height}), mask});
+        }
+    }
+
+    const RawPixels& pixels_;
+    Box inside_;
+    Tile tile_;
+    const RawPixels& out_;
     const ApplyOptions& options_;
-    bool dithered_;
-    int seed_;
-    std::vector<Band> bands_;
+    PixelFormat working_;
+    bool reversed_;
+    std::optional<RawView> source_view_, out_view_;
+    LookPass pass_;
 };
+
+/// Whether each plane can take its own curve as a grey picture, which needs no conversion.
+bool goes_plane_by_plane(const RawPixels& pixels, const RawPixels& out, const Look& look,
+                         const ApplyOptions& options) {
+    const auto has_grey_planes = [](const RawPixels& planes) {
+        const RawPixels first = slot_of(planes, 0);
+        return planes.width > 1 && as_working(first, working_format(first.format));
+    };
+    return pixels.format.colour_count() > 1 && pixels.format.alpha != AlphaKind::premultiplied &&
+           !options.keep_detail &&
+           (is_taken_by_bands(pixels.format) || (look.is_per_channel() && !options.nodata)) &&
+           has_grey_planes(pixels) && has_grey_planes(out);
+}
+
+void require_fitting_output(const RawPixels& pixels, const Box& source, const Tile& tile,
+                            const RawPixels& out) {
+    if (out.format != pixels.format) {
+        fail(ErrorCode::shape_mismatch, op, "the output is ", to_string(out.format), ", and must be ",
+             to_string(pixels.format));
+    }
+    require_size(op, "the output", out.width, out.height, tile.box.width, tile.box.height);
+    require_size(op, "the input, which is the tile's source_box,", pixels.width, pixels.height, source.width,
+                 source.height);
+    require_device(op, "the output", shape_of(out), pixels.device);
+    if (!same_bytes(pixels, out)) {
+        require_apart(op, pixels, out);
+    }
+}
 
 }  // namespace
 
-void apply_look(const RawView& image, const RawLook& baked, const RawView& out, const ApplyOptions& options) {
+Box source_box(const ApplyOptions& options) {
+    if (!options.tile) {
+        fail(ErrorCode::invalid_argument, "source_box", "options.tile is not set");
+    }
+    const Tile& tile = *options.tile;
+    require_inside("options.tile", tile.box, tile.picture_width, tile.picture_height);
+    return with_margin(tile, GuidedBands::reach(detail_radius(options, tile)));
+}
+
+void apply_look(ConstPixelView given, const PreparedLook& prepared, PixelView result,
+                const ApplyOptions& options) {
+    const RawPixels &pixels = given.raw(), &out = result.raw();
+    const Tile tile =
+        options.tile.value_or(Tile{{0, 0, pixels.width, pixels.height}, pixels.width, pixels.height});
+    const Box source = options.tile ? source_box(options) : tile.box;
+    require_fitting_output(pixels, source, tile, out);
+    require_nodata(op, pixels.format.type, options.nodata);
+    require_between(op, "options.strength", options.strength, 0, 1);
+    require_mask(op, options.mask, out);
+    if (options.mask) {
+        require_apart(op, ConstPixelView(*options.mask).raw(), out);
+    }
+    const LookCache& cache = prepared.cache();
+    const Look& look = cache.look;
+    const int colours = pixels.format.colour_count();
+    if (!look.bands.empty() && static_cast<int>(look.bands.size()) != colours) {
+        fail(ErrorCode::shape_mismatch, op, "the look is for ", look.bands.size(),
+             " bands, and the pixels are ", to_string(pixels.format));
+    }
+    if (look.bands.empty() && is_taken_by_bands(pixels.format) && !cache.treats_channels_alike) {
+        fail(ErrorCode::shape_mismatch, op, "the look is for red, green and blue, and the pixels have ",
+             colours, " bands");
+    }
+    if (out.empty()) {
+        return;
+    }
+
+    const Box inside{tile.box.x - source.x, tile.box.y - source.y, tile.box.width, tile.box.height};
+    const ProgressPart progress(op, options.progress);
+    const auto apply = [&](const RawPixels& from, const RawPixels& to, const LookCache& own,
+                           const ProgressPart& part) {
+        if (changes_nothing(own.look, options)) {
+            convert(ConstPixelView(from.region(inside)), PixelView(to));
+            part.report(1);
+        } else {
+            Application(from, inside, tile, to, own, options).run(part);
+        }
+    };
+    const bool by_planes = goes_plane_by_plane(pixels, out, look, options);
+    if (!by_planes && look.bands.empty() && !is_taken_by_bands(pixels.format)) {
+        apply(pixels, out, cache, progress);
+        return;
+    }
+    for (int band = 0; band < colours; ++band) {
+        const auto part_of = [&](const RawPixels& whole) {
+            return by_planes ? slot_of(whole, slot_of_colour(whole.format, band)) : band_of(whole, band);
+        };
+        apply(part_of(pixels), part_of(out), cache.treats_channels_alike ? cache : cache.of_band(band),
+              progress.between(static_cast<double>(band) / colours, (band + 1.0) / colours));
+    }
+    if (by_planes && pixels.format.alpha != AlphaKind::none) {
+        const int slot = slot_of_alpha(pixels.format);
+        convert(ConstPixelView(slot_of(pixels, slot)), PixelView(slot_of(out, slot)));
+    }
+}
+
+void detail::apply_look(const RawView& image, const RawLook& baked, const RawView& out,
+                        const ApplyOptions& options) {
     if (baked.channels != image.channels) {
         fail(ErrorCode::shape_mismatch, op, "the look was not baked for ", image.channels, " channels");
     }
@@ -184,30 +282,11 @@ void apply_look(const RawView& image, const RawLook& baked, const RawView& out, 
         fail(ErrorCode::device_mismatch, op, "the look was baked on ", baked.device.info().id(),
              ", and the image is on ", image.device.info().id());
     }
-    require_elementwise_output(op, image, out);
-    require_selection(op, image, baked.type, options.mask, options.nodata);
-    if (options.mask) {
-        require_apart(op, options.mask->raw(), out);
+    if (!options.tile) {
+        require_elementwise_output(op, image, out);
     }
-    if (image.empty()) {
-        return;
-    }
-
-    const Look& look = baked.look;
-    const bool by_colour_alone =
-        !options.mask && !options.nodata && !options.dither_seed && !options.keep_detail;
-    const bool one_lookup = by_colour_alone && look.only == Only::all;
-    if (look.strength == 0 || (look.curves.empty() && look.grid.size == 0)) {
-        copy(image, out);
-    } else if (one_lookup && look.grid.size == 0 && (look.strength == 1 || baked.type != real)) {
-        transfer(image, baked.type, baked.curves(), out);
-    } else if (one_lookup && look.curves.empty() && look.strength == 1) {
-        for_each_piece({image, out}, [&](const Views& piece) { map_colours(piece[0], baked, piece[1]); });
-    } else if (options.keep_detail) {
-        Change(image, baked, options).make_keeping_detail(out);
-    } else {
-        Change(image, baked, options).make(out);
-    }
+    bromide::apply_look(photo_pixels(op, image, baked.type), baked.look,
+                        PixelView(photo_pixels(op, out, baked.type).raw()), options);
 }
 
-}  // namespace bromide::detail
+}  // namespace bromide

@@ -8,7 +8,10 @@
 
 #include "checks.h"
 #include "looks/methods.h"
+#include "looks/methods/slope_limit.h"
+#include "looks/point_curve.h"
 #include "looks/smooth_field.h"
+#include "looks/unit_scale.h"
 
 namespace bromide::detail {
 
@@ -34,9 +37,11 @@ struct Cloud {
     std::vector<Triple> colours;
     std::vector<float> shares;
 
-    explicit Cloud(const Colours& measured) {
-        const auto is_sound = [](const ColourCell& cell) {
-            const auto in_range = [](float value) { return value >= 0 && value < 1.001F; };
+    Cloud(const Colours& measured, const UnitScale& scale) {
+        const auto is_sound = [&](const ColourCell& cell) {
+            const auto in_range = [&](float value) {
+                return measured.ranks.empty() ? value >= 0 && value < 1.001F : std::isfinite(value);
+            };
             return std::isfinite(cell.count) && cell.count > 0 &&
                    std::all_of(cell.colour.begin(), cell.colour.end(), in_range);
         };
@@ -46,7 +51,7 @@ struct Cloud {
         }
         const auto pixels = static_cast<float>(measured.count());
         for (const ColourCell& cell : measured.cells) {
-            colours.push_back(triple_of(cell.colour));
+            colours.push_back(triple_of(scale.is_identity() ? cell.colour : scale(cell.colour)));
             shares.push_back(cell.count / pixels);
         }
     }
@@ -190,35 +195,12 @@ Axes rotated_axes(int number) {
              {2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)}}};
 }
 
-/// Returns whether they were further apart than `most`.
-bool draw_together(Colour& a, Colour& b, float most) {
-    const Colour gap{b[0] - a[0], b[1] - a[1], b[2] - a[2]};
-    const float squared = gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2];
-    if (squared <= most * most * 1.001F) {
-        return false;
+std::vector<float> even_points(int count) {
+    std::vector<float> points(count);
+    for (int i = 0; i < count; ++i) {
+        points[i] = static_cast<float>(i) / static_cast<float>(count - 1);
     }
-    // Overshooting a little ends the sweeps far sooner.
-    const float pull = (1 - 0.98F * most / std::sqrt(squared)) / 2;
-    for (int c = 0; c < 3; ++c) {
-        a[c] += pull * gap[c];
-        b[c] -= pull * gap[c];
-    }
-    return true;
-}
-
-/// Draws neighbouring nodes together until none is further from the next than the slope allows.
-void limit_slope(ColourGrid& grid, float max_slope) {
-    const float most = max_slope / static_cast<float>(grid.size - 1);
-    const int count = static_cast<int>(grid.nodes.size());
-    for (bool moved = true; std::exchange(moved, false);) {
-        for (int stride = 1; stride < count; stride *= grid.size) {
-            for (int first = 0; first < count; first += stride * grid.size) {
-                for (int node = first; node < first + stride * (grid.size - 1); ++node) {
-                    moved |= draw_together(grid.nodes[node], grid.nodes[node + stride], most);
-                }
-            }
-        }
-    }
+    return points;
 }
 
 /// Rare colours weigh more than their share, since a few pixels of a wrong colour catch the eye.
@@ -260,10 +242,33 @@ ColourGrid transport(Cloud moving, const Cloud& wanted) {
     return grid;
 }
 
+/// The look that spreads a picture over 0..1, maps it by the grid, and takes the result back to the
+/// reference's values.
+Look between_scales(const UnitScale& from, ColourGrid grid, const UnitScale& to) {
+    Look look{{}, std::move(grid)};
+    if (from.is_straight()) {
+        look.grid.domain_min.fill(from.to_unit.inputs[0]);
+        look.grid.domain_max.fill(from.to_unit.inputs[1]);
+    } else {
+        look.input_curves.assign(3, from.to_unit);
+    }
+    const PointCurve back = inverse_of(to.to_unit);
+    if (!to.is_straight()) {
+        look.output_curves.assign(3, back);
+        return look;
+    }
+    for (Colour& node : look.grid.nodes) {
+        std::transform(node.begin(), node.end(), node.begin(),
+                       [&](float value) { return static_cast<float>(back(value)); });
+    }
+    return look;
+}
+
 }  // namespace
 
-ColourGrid fit_distribution(const Colours& source, const Colours& reference, double max_slope) {
-    const Cloud original(source), wanted(reference);
+Look fit_distribution(const Colours& source, const Colours& reference, double max_slope) {
+    const UnitScale from(source), to(reference);
+    const Cloud original(source, from), wanted(reference, to);
     ColourGrid grid = transport(original, wanted);
     // A rare, strong colour is held back by its neighbours, and would stay tinted in a black-and-white look.
     if (wanted.is_grey()) {
@@ -275,7 +280,8 @@ ColourGrid fit_distribution(const Colours& source, const Colours& reference, dou
     Triple mean_lost{};
     if (std::isfinite(max_slope)) {
         mean_lost = original.mean_through(grid);
-        limit_slope(grid, static_cast<float>(max_slope));
+        limit_slope(grid, even_points(grid.size),
+                    static_cast<float>(max_slope * from.usual_span / to.usual_span));
         mean_lost -= original.mean_through(grid);
     }
     for (Colour& node : grid.nodes) {
@@ -283,7 +289,7 @@ ColourGrid fit_distribution(const Colours& source, const Colours& reference, dou
             node[c] = std::clamp(node[c] + mean_lost[c], 0.0F, 1.0F);
         }
     }
-    return grid;
+    return between_scales(from, std::move(grid), to);
 }
 
 }  // namespace bromide::detail

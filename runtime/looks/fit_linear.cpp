@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <tuple>
 
 #include "looks/methods.h"
 #include "looks/moments.h"
+#include "looks/ranks.h"
 
 namespace bromide::detail {
 
@@ -58,17 +61,32 @@ struct Eigen {
     }
 };
 
+/// One channel's mean and variance, where white is 1.
+std::pair<double, double> spread_of(const Colours& colours, int channel) {
+    if (colours.ranks.empty()) {
+        const Moments moments(colours.levels, channel);
+        const double white = full_scale(colours.levels.sample_type());
+        return {moments.mean / white, moments.variance / (white * white)};
+    }
+    const auto total = static_cast<double>(colours.count());
+    double mean = 0, variance = 0;
+    for (const auto& [value, count] : colours.ranks[channel]) {
+        mean += value * (static_cast<double>(count) / total);
+    }
+    for (const auto& [value, count] : colours.ranks[channel]) {
+        variance += (value - mean) * (value - mean) * (static_cast<double>(count) / total);
+    }
+    return {mean, variance};
+}
+
 /// White is 1.
 struct Gaussian {
     Vector mean{};
     Matrix covariance{};
 
     explicit Gaussian(const Colours& colours) {
-        const double white = full_scale(colours.levels.sample_type());
         for (int c = 0; c < 3; ++c) {
-            const Moments moments(colours.levels, c);
-            mean[c] = moments.mean / white;
-            covariance[c][c] = moments.variance / (white * white);
+            std::tie(mean[c], covariance[c][c]) = spread_of(colours, c);
         }
         for (int c = 0; c < 3; ++c) {
             const int next = (c + 1) % 3;
@@ -83,8 +101,8 @@ struct Gaussian {
 
 /// S^-1/2 (S^1/2 R S^1/2)^1/2 S^-1/2, worked along the axes of S. Along one where the source holds nothing
 /// but rounding, as across the grey of a grey picture, there is nothing to stretch, and the gain is at
-/// most 1.
-Matrix transport(const Matrix& source, const Matrix& reference, double level) {
+/// most 1. With `keeps_faint`, it is 1: beside a bright highlight, real colours may be that faint.
+Matrix transport(const Matrix& source, const Matrix& reference, double level, bool keeps_faint) {
     const Eigen axes(source);
     Matrix wanted = transposed(axes.vectors) * reference * axes.vectors;
     const double largest = *std::max_element(axes.values.begin(), axes.values.end());
@@ -92,7 +110,7 @@ Matrix transport(const Matrix& source, const Matrix& reference, double level) {
     Vector deviations{}, inverses{};
     for (int i = 0; i < 3; ++i) {
         if (axes.values[i] < rounding) {
-            const double kept = std::min(wanted[i][i], rounding);
+            const double kept = keeps_faint ? rounding : std::min(wanted[i][i], rounding);
             for (int k = 0; k < 3; ++k) {
                 wanted[i][k] = wanted[k][i] = k == i ? kept : 0;
             }
@@ -106,15 +124,64 @@ Matrix transport(const Matrix& source, const Matrix& reference, double level) {
     return axes.vectors * diagonal(inverses) * root * diagonal(inverses) * transposed(axes.vectors);
 }
 
+/// In one dimension the Monge-Kantorovich map is the ratio of the deviations.
+Look grey_line(const Colours& source, const Colours& reference, double max_slope) {
+    const auto [from_mean, from_variance] = spread_of(source, 0);
+    const auto [to_mean, to_variance] = spread_of(reference, 0);
+    const double slope = std::min(from_variance > 0 ? std::sqrt(to_variance / from_variance) : 1, max_slope);
+    const double at_black = to_mean - slope * from_mean;
+    const auto result = [&](double value) { return static_cast<float>(at_black + slope * value); };
+    Look look;
+    if (source.ranks.empty()) {
+        look.curves.assign(3, {{result(0), result(1)}});
+    } else {
+        const auto [least, most] = range_of(source);
+        look.input_curves.assign(3, {{least, most}, {result(least), result(most)}});
+    }
+    return look;
+}
+
+/// The identity over 0..1, or over ranked values with room for a brighter picture to which the look is later
+/// given.
+ColourGrid corners_around(const Colours& source) {
+    ColourGrid grid = ColourGrid::identity(2);
+    if (source.ranks.empty()) {
+        return grid;
+    }
+    const auto [least, most] = range_of(source);
+    // A float keeps the most digits near the lower corner, so that stays near the usual values.
+    const float span = std::max({most - least, std::abs(most) * 1e-5F, 1e-20F});
+    const float low = least - std::min(span, 4 * std::abs(quantile_of(source.ranks[1], 0.5F) - least));
+    const float high = std::min(most + 16 * std::min(span, 1e30F), std::numeric_limits<float>::max());
+    grid.domain_min.fill(low);
+    grid.domain_max.fill(high);
+    for (Colour& node : grid.nodes) {
+        std::transform(node.begin(), node.end(), node.begin(),
+                       [&](float corner) { return corner == 0 ? low : high; });
+    }
+    return grid;
+}
+
+/// The step between the values that the source was measured in.
+double level_of(const Colours& source) {
+    if (source.ranks.empty()) {
+        return 1 / full_scale(source.levels.sample_type());
+    }
+    const auto [least, most] = range_of(source);
+    return std::max((static_cast<double>(most) - least) / 16384, 1e-30);
+}
+
 }  // namespace
 
-ColourGrid fit_linear(const Colours& source, const Colours& reference, double max_slope) {
-    const Gaussian from(source), to(reference);
-    const double level = 1 / full_scale(source.levels.sample_type());
-    const Matrix map = Eigen(transport(from.covariance, to.covariance, level)).with([&](double gain) {
-        return std::min(gain, max_slope);
-    });
-    ColourGrid grid = ColourGrid::identity(2);
+Look fit_linear(const Colours& source, const Colours& reference, double max_slope) {
+    if (source.is_grey() && reference.is_grey()) {
+        return grey_line(source, reference, max_slope);
+    }
+    const Colours ours = source.in_colour();
+    const Gaussian from(ours), to(reference.in_colour());
+    const Matrix map = Eigen(transport(from.covariance, to.covariance, level_of(ours), !ours.ranks.empty()))
+                           .with([&](double gain) { return std::min(gain, max_slope); });
+    ColourGrid grid = corners_around(ours);
     for (Colour& node : grid.nodes) {
         const Vector offset{node[0] - from.mean[0], node[1] - from.mean[1], node[2] - from.mean[2]};
         for (int c = 0; c < 3; ++c) {
@@ -122,7 +189,7 @@ ColourGrid fit_linear(const Colours& source, const Colours& reference, double ma
                                          map[c][2] * offset[2]);
         }
     }
-    return grid;
+    return {{}, grid};
 }
 
 }  // namespace bromide::detail

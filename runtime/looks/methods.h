@@ -6,9 +6,21 @@
 
 namespace bromide::detail {
 
-/// An affine map, as a grid of size 2 whose nodes may lie outside 0..1. Both are in colour.
-ColourGrid fit_linear(const Colours& source, const Colours& reference, double max_slope);
+/// An affine map: a curve if both pictures are grey, and otherwise a grid of size 2.
+Look fit_linear(const Colours& source, const Colours& reference, double max_slope);
 
-ColourGrid fit_distribution(const Colours& source, const Colours& reference, double max_slope);
+/// Both are in colour.
+Look fit_distribution(const Colours& source, const Colours& reference, double max_slope);
+
+/// The most pixels along a thumbnail's longer side.
+int thumbnail_side(Method method);
+
+/// `light` and the methods after it. `automatic` chooses as `choose_method` does, and tells `choice`.
+Look fit_from_thumbnails(const Colours& source, const Colours& reference, const FitOptions& options,
+                         bool must_be_global = false, MethodChoice* choice = nullptr);
+
+/// `choose_method` and `fit` for pictures that were measured for `automatic`, in the time of one.
+Look choose_and_fit(const Colours& source, const Colours& reference, const FitOptions& options,
+                    bool must_be_global, MethodChoice& choice);
 
 }  // namespace bromide::detail

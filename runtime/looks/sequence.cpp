@@ -1,24 +1,24 @@
 #include <bromide/fit.h>
 
 #include <algorithm>
-#include <cmath>
+#include <deque>
 #include <utility>
 
 #include "checks.h"
-#include "looks/moments.h"
+#include "devices/parallel_loop.h"
+#include "looks/sequences/frame_tracker.h"
+#include "looks/sequences/window.h"
 
 namespace bromide {
 
+using detail::FrameSummary;
+using detail::FrameView;
+using detail::Window;
+
 namespace {
 
-struct Neighbour {
-    const Look* look;
-    int distance;  ///< In frames, with a sign.
-    double weight = 0;
-};
-
 /// The frames within `radius` of `frame`, as a half-open range.
-std::pair<int, int> window(std::string_view op, std::size_t count, int frame, int radius) {
+std::pair<int, int> frames_around(std::string_view op, std::size_t count, int frame, int radius) {
     if (frame < 0 || static_cast<std::size_t>(frame) >= count || radius < 0) {
         detail::fail(ErrorCode::invalid_argument, op, "there is no frame ", frame, " with a radius of ",
                      radius, " among ", count);
@@ -26,134 +26,155 @@ std::pair<int, int> window(std::string_view op, std::size_t count, int frame, in
     return {std::max(frame - radius, 0), frame + 1 + std::min(radius, static_cast<int>(count) - 1 - frame)};
 }
 
-/// The weights that fit a straight line under a raised cosine, and read it at distance 0. A plain weighted
-/// mean would bend a drift at the ends of the sequence.
-void weigh(std::vector<Neighbour>& neighbours, int radius) {
-    double total = 0, first = 0, second = 0;
-    for (Neighbour& neighbour : neighbours) {
-        neighbour.weight = 1 + std::cos(3.141592653589793 * neighbour.distance / (radius + 1.0));
-        total += neighbour.weight;
-        first += neighbour.weight * neighbour.distance;
-        second += neighbour.weight * neighbour.distance * neighbour.distance;
-    }
-    for (Neighbour& neighbour : neighbours) {
-        neighbour.weight *= neighbours.size() == 1
-                                ? 1 / total
-                                : (second - first * neighbour.distance) / (total * second - first * first);
+bool is_matched_by_deep_levels(const Colours& frame, const FitOptions& options) {
+    const bool by_levels =
+        frame.method == Method::histogram || (frame.method == Method::distribution && frame.is_grey());
+    return by_levels && frame.levels.bins() > 256 && frame.ranks.empty() && frame.bands.empty() &&
+           !options.max_slope;
+}
+
+void require_valid(const FitOptions& options) {
+    if (!(options.max_slope.value_or(1) >= 1)) {
+        detail::fail(ErrorCode::invalid_argument, "deflicker", "max_slope is ", options.max_slope.value_or(1),
+                     ", and must be at least 1");
     }
 }
 
-std::vector<TransferFunction> average_curves(const std::vector<Neighbour>& neighbours) {
-    std::size_t count = 2;
-    for (const Neighbour& neighbour : neighbours) {
-        for (const TransferFunction& curve : neighbour.look->curves) {
-            count = std::max(count, curve.values.size());
-        }
+/// A window over a vector. `summaries` is filled, and must outlive it.
+Window window_over(std::string_view op, const std::vector<Colours>& frames, int frame, int radius,
+                   std::vector<FrameSummary>& summaries) {
+    const auto [begin, end] = frames_around(op, frames.size(), frame, radius);
+    detail::FrameTracker tracker;
+    summaries.reserve(end - begin);
+    Window window{{}, frame - begin, radius};
+    for (int i = begin; i < end; ++i) {
+        window.frames.push_back({&summaries.emplace_back(tracker.summarise(frames[i])), &frames[i]});
     }
-    std::vector<TransferFunction> curves(3, {std::vector<float>(count)});
-    for (int c = 0; c < 3; ++c) {
-        for (std::size_t i = 0; i < count; ++i) {
-            const double level = static_cast<double>(i) / static_cast<double>(count - 1);
-            double sum = 0;
-            for (const auto& [look, distance, weight] : neighbours) {
-                const double result = look->curves.empty() ? level : look->curves[c](level);
-                sum += weight * (level + (result - level) * look->strength);
-            }
-            curves[c].values[i] = static_cast<float>(sum);
-        }
-    }
-    return curves;
-}
-
-bool is_plain_grid(const Look& look) {
-    return look.curves.empty() && look.only == Only::all && look.strength == 1;
-}
-
-ColourGrid average_grid(const std::vector<Neighbour>& neighbours) {
-    int size = 2;
-    for (const Neighbour& neighbour : neighbours) {
-        size = std::max({size, neighbour.look->grid.size, is_plain_grid(*neighbour.look) ? 2 : 33});
-    }
-    ColourGrid grid = ColourGrid::identity(size);
-    for (Colour& node : grid.nodes) {
-        const Colour colour = std::exchange(node, Colour{});
-        for (const auto& [look, distance, weight] : neighbours) {
-            // A linear map's nodes lie outside 0..1, and must not be clamped.
-            const Colour result =
-                is_plain_grid(*look) && look->grid.size != 0 ? look->grid(colour) : (*look)(colour);
-            for (int c = 0; c < 3; ++c) {
-                node[c] += static_cast<float>(weight) * result[c];
-            }
-        }
-    }
-    return grid;
-}
-
-Look average(std::vector<Neighbour> neighbours, int radius) {
-    if (neighbours.empty()) {
-        return {};
-    }
-    weigh(neighbours, radius);
-    const auto per_channel = [](const Neighbour& neighbour) { return neighbour.look->is_per_channel(); };
-    Look look;
-    if (std::all_of(neighbours.begin(), neighbours.end(), per_channel)) {
-        look.curves = average_curves(neighbours);
-    } else {
-        look.grid = average_grid(neighbours);
-    }
-    return look;
-}
-
-/// A match is flat beyond the levels that it measured, which under a mask are not all of a frame's. There the
-/// curves are made to run straight to black and to white.
-void extend_curves(Look& look, const Histogram& levels) {
-    for (int c = 0; c < static_cast<int>(look.curves.size()); ++c) {
-        std::vector<float>& values = look.curves[c].values;
-        if (static_cast<int>(values.size()) != levels.bins()) {
-            continue;
-        }
-        const detail::Extent used(levels, std::min(c, levels.channels() - 1));
-        const int white = levels.bins() - 1;
-        for (int level = 0; level < used.least; ++level) {
-            values[level] = values[used.least] * static_cast<float>(level) / static_cast<float>(used.least);
-        }
-        for (int level = used.most + 1; level <= white; ++level) {
-            values[level] = 1 - (1 - values[used.most]) * static_cast<float>(white - level) /
-                                    static_cast<float>(white - used.most);
-        }
-    }
+    return window;
 }
 
 }  // namespace
 
+class SequenceWindow::Frames {
+public:
+    struct Frame {
+        FrameSummary summary;
+        std::optional<Colours> colours{};
+        std::optional<Look> look{};
+        std::vector<detail::QuantileCurve> quantile_curves{};
+    };
+
+    int radius;
+    FitOptions options;
+    detail::FrameTracker tracker{};
+    std::deque<Frame> kept{};
+    int forgotten = 0;
+
+    Window around(std::string_view op, int frame) const {
+        const auto [begin, end] = frames_around(op, forgotten + kept.size(), frame, radius);
+        if (begin < forgotten) {
+            detail::fail(ErrorCode::invalid_argument, op, "the neighbours of frame ", frame,
+                         " have been forgotten");
+        }
+        Window window{{}, frame - begin, radius};
+        for (int i = begin; i < end; ++i) {
+            const Frame& each = kept[i - forgotten];
+            window.frames.push_back({&each.summary, each.colours ? &*each.colours : nullptr,
+                                     each.look ? &*each.look : nullptr,
+                                     each.quantile_curves.empty() ? nullptr : &each.quantile_curves});
+        }
+        return window;
+    }
+};
+
+SequenceWindow::SequenceWindow(int radius, const FitOptions& options)
+    : frames_(std::make_unique<Frames>(Frames{radius, options})) {
+    if (radius < 0) {
+        detail::fail(ErrorCode::invalid_argument, "sequence", "the radius is ", radius,
+                     ", and must not be negative");
+    }
+    require_valid(options);
+}
+
+SequenceWindow::SequenceWindow(SequenceWindow&& other) noexcept = default;
+SequenceWindow& SequenceWindow::operator=(SequenceWindow&& other) noexcept = default;
+SequenceWindow::~SequenceWindow() = default;
+
+void SequenceWindow::add(Colours frame) {
+    Frames::Frame added{frames_->tracker.summarise(frame)};
+    if (!added.summary.is_flat && !added.summary.is_tracked) {
+        if (is_matched_by_deep_levels(frame, frames_->options)) {
+            added.quantile_curves.resize(frame.levels.channels());
+            detail::for_each_in_parallel(frame.levels.channels(), [&](int c) {
+                added.quantile_curves[c] = {frame.levels, c};
+            });
+        }
+        added.colours = std::move(frame);
+    }
+    frames_->kept.push_back(std::move(added));
+}
+
+void SequenceWindow::add(const Colours& frame, std::optional<Look> look) {
+    if (look) {
+        validate(*look);
+    }
+    frames_->kept.push_back({frames_->tracker.summarise(frame), {}, std::move(look)});
+}
+
+int SequenceWindow::size() const {
+    return frames_->forgotten + static_cast<int>(frames_->kept.size());
+}
+
+void SequenceWindow::forget_before(int frame) {
+    for (; !frames_->kept.empty() && frames_->forgotten < static_cast<int64_t>(frame) - frames_->radius;
+         ++frames_->forgotten) {
+        frames_->kept.pop_front();
+    }
+}
+
+Look SequenceWindow::deflicker(int frame) const {
+    return deflicker_in(frames_->around("deflicker", frame), frames_->options);
+}
+
+Look SequenceWindow::smooth_look(int frame) const {
+    return smooth_look_in(frames_->around("smooth_look", frame));
+}
+
+Look deflicker(const std::vector<Colours>& frames, int frame, int radius, const FitOptions& options) {
+    require_valid(options);
+    std::vector<FrameSummary> summaries;
+    return deflicker_in(window_over("deflicker", frames, frame, radius, summaries), options);
+}
+
+Look smooth_look(const std::vector<std::optional<Look>>& looks, const std::vector<Colours>& frames, int frame,
+                 int radius) {
+    if (looks.size() != frames.size()) {
+        detail::fail(ErrorCode::shape_mismatch, "smooth_look", "there are ", looks.size(), " looks for ",
+                     frames.size(), " frames");
+    }
+    std::vector<FrameSummary> summaries;
+    Window window = window_over("smooth_look", frames, frame, radius, summaries);
+    for (int i = 0; i < static_cast<int>(window.frames.size()); ++i) {
+        if (const std::optional<Look>& look = looks[frame - window.centre + i]) {
+            validate(*look);
+            window.frames[i].look = &*look;
+        }
+    }
+    return smooth_look_in(window);
+}
+
 Look smooth_look(const std::vector<std::optional<Look>>& looks, int frame, int radius) {
-    const auto [begin, end] = window("smooth_look", looks.size(), frame, radius);
-    std::vector<Neighbour> neighbours;
+    const auto [begin, end] = frames_around("smooth_look", looks.size(), frame, radius);
+    Window window{std::vector<FrameView>(end - begin, {nullptr}), frame - begin, radius};
+    std::vector<int> neighbours;
     for (int i = begin; i < end; ++i) {
         if (const std::optional<Look>& look = looks[i]) {
             validate(*look);
-            neighbours.push_back({&*look, i - frame});
+            window.frames[i - begin].look = &*look;
+            neighbours.push_back(i - begin);
         }
     }
-    return average(neighbours, radius);
-}
-
-// The average of the maps to each neighbour leads to the average of their quantiles. Pooling their pixels
-// instead would widen the distribution by the flicker.
-Look deflicker(const std::vector<Colours>& frames, int frame, int radius, const FitOptions& options) {
-    const auto [begin, end] = window("deflicker", frames.size(), frame, radius);
-    std::vector<Look> looks(end - begin);
-    std::vector<Neighbour> neighbours;
-    for (int i = begin; i < end; ++i) {
-        if (i == frame) {
-            neighbours.push_back({&looks[i - begin], 0});
-        } else if (!frames[i].is_flat() && !frames[frame].is_flat()) {
-            looks[i - begin] = fit(frames[frame], frames[i], options);
-            extend_curves(looks[i - begin], frames[frame].levels);
-            neighbours.push_back({&looks[i - begin], i - frame});
-        }
-    }
-    return average(neighbours, radius);
+    return mean_look(weighed(window, neighbours));
 }
 
 }  // namespace bromide

@@ -16,9 +16,9 @@ void add(const RawView& first, const RawView& second, SampleType type, const Raw
     const SampleType bits = without_sign(type);
     for_each_piece({first, second, out}, [&](const Views& piece) {
         PipelineCall({op, bits, bits, 1}, first.device)
-            .input(piece[0])
-            .input(piece[1])
-            .output(piece[2])
+            .input("first", piece[0])
+            .input("second", piece[1])
+            .output("output", piece[2])
             .run();
     });
 }

@@ -53,15 +53,15 @@ void blur_from_tables(const RawView& image, SampleType type, const Radii& radii,
         const RawView map = radii.map.height == image.height ? band.rows_of(radii.map) : radii.map;
         tables.take(band.source_of(image));
         PipelineCall({"variable_blur", tables.sum_type(), type, image.channels}, image.device)
-            .input(tables.sums(tables.sum_type()))
-            .scalar(band.first_row())
-            .input(as_unit_floats(map, radii.map_type, unit_map))
-            .scalar(radii.fixed)
-            .scalar(radii.scale)
-            .scalar(radii.focus)
-            .scalar(radii.highest)
-            .scalar(alpha == Alpha::last)
-            .output(band.rows_of(out))
+            .input("table", tables.sums(tables.sum_type()))
+            .scalar("first_row", band.first_row())
+            .input("map", as_unit_floats(map, radii.map_type, unit_map))
+            .scalar("fixed_radius", radii.fixed)
+            .scalar("scale", radii.scale)
+            .scalar("focus", radii.focus)
+            .scalar("highest", radii.highest)
+            .scalar("has_alpha", alpha == Alpha::last)
+            .output("output", band.rows_of(out))
             .run();
     }
 }
@@ -82,10 +82,10 @@ void blur_on_host(const RawView& image, SampleType type, int radius, const RawVi
                        : has_narrow_sums(image, type, radius) ? "narrow"
                                                               : "wide";
     PipelineCall({"box_blur", type, type, image.channels, mode}, image.device)
-        .input(image)
-        .scalar(radius)
-        .scalar((image.height - 1) / bands + 1)
-        .output(out)
+        .input("input", image)
+        .scalar("radius", radius)
+        .scalar("band_rows", (image.height - 1) / bands + 1)
+        .output("output", out)
         .run();
 }
 
@@ -95,10 +95,10 @@ void blur_from_narrow_tables(const RawView& image, int radius, const RawView& ou
     for (const Band& band : bands) {
         tables.take(band.source_of(image));
         PipelineCall({"box_mean", SampleType::uint32, SampleType::uint8, image.channels}, image.device)
-            .input(tables.sums(SampleType::uint32))
-            .scalar(band.first_row())
-            .scalar(radius)
-            .output(band.rows_of(out))
+            .input("table", tables.sums(SampleType::uint32))
+            .scalar("first_row", band.first_row())
+            .scalar("radius", radius)
+            .output("output", band.rows_of(out))
             .run();
     }
 }

@@ -13,7 +13,7 @@ namespace {
 void reduce_channels(const VariantKey& key, const RawView& image, const RawView& out) {
     require_output(key.op, image, out, image.width, image.height, 1);
     for_each_piece({image, out}, [&](const Views& piece) {
-        PipelineCall(key, image.device).input(piece[0]).output(piece[1]).run();
+        PipelineCall(key, image.device).input("input", piece[0]).output("output", piece[1]).run();
     });
 }
 

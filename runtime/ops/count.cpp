@@ -1,7 +1,8 @@
 // Fills histograms from images.
 
+#include "ops/count.h"
+
 #include <bromide/copy.h>
-#include <bromide/histogram.h>
 
 #include <algorithm>
 #include <cmath>
@@ -31,7 +32,10 @@ public:
         }
     }
 
-    std::vector<Range> finite_ranges() const;
+    /// Two rows: the least and the greatest sort key in each of some columns of samples.
+    void visit_extremes(const std::function<void(const Image<int32_t>&)>& visit) const;
+
+    void count(const std::vector<Range>& ranges, Histogram& result) const;
     void count(const std::vector<Range>& ranges, const RawView& counts) const;
 
 private:
@@ -64,43 +68,30 @@ float from_sort_key(int32_t key) {
     return value;
 }
 
-std::vector<Range> Subject::finite_ranges() const {
+void Subject::visit_extremes(const std::function<void(const Image<int32_t>&)>& visit) const {
     constexpr int columns = 768;  // a multiple of every channel count
-    const int channels = image().channels;
-    std::vector<int32_t> least(channels, INT32_MAX), greatest(channels, INT32_MIN);
     for_each_piece(views_, [&](const Views& piece) {
         Image<int32_t> keys(columns, 2, 1, image().device, uninitialized);
         // Without a mask the image stands in for it, unread.
         PipelineCall(key("finite_range", SampleType::int32), image().device)
-            .input(piece[0])
-            .input(piece.back())
-            .scalar(tasks(piece[0], columns))
-            .output(keys.view().raw())
+            .input("input", piece[0])
+            .input_or_stand_in("mask", piece.back())
+            .scalar("tasks", tasks(piece[0], columns))
+            .output("output", keys.view().raw())
             .run();
-        keys = keys.to(Device());
-        for (int x = 0; x < columns; ++x) {
-            least[x % channels] = std::min(least[x % channels], keys(x, 0));
-            greatest[x % channels] = std::max(greatest[x % channels], keys(x, 1));
-        }
+        visit(keys.to(Device()));
     });
-
-    std::vector<Range> ranges(channels);
-    for (int c = 0; c < channels; ++c) {
-        if (least[c] <= greatest[c]) {
-            ranges[c] = {from_sort_key(least[c]), from_sort_key(greatest[c])};
-        }
-    }
-    return ranges;
 }
 
-/// Rows of minima, maxima, and bins per 2 units.
+/// Rows of minima, maxima, and the scales that turn halved samples into bins.
 Image<float> range_table(const std::vector<Range>& ranges, int bins, const Device& device) {
     Image<float> table(phase_count, 3);
     const int channels = static_cast<int>(ranges.size());
     for (int c = 0; c < channels; ++c) {
         set_channel_value(table, 0, c, channels, ranges[c].min);
         set_channel_value(table, 1, c, channels, ranges[c].max);
-        set_channel_value(table, 2, c, channels, entries_per_2_units(bins, ranges[c].min, ranges[c].max));
+        set_channel_value(table, 2, c, channels,
+                          scale_for_halved_samples(bins, ranges[c].min, ranges[c].max));
     }
     return table.to(device);
 }
@@ -116,33 +107,69 @@ void Subject::count(const std::vector<Range>& ranges, const RawView& counts) con
     for_each_piece(views_, [&](const Views& piece) {
         // The image stands in, unread, for a mask or ranges that the variant does not have.
         PipelineCall(key(op, SampleType::uint64), image().device)
-            .input(piece[0])
-            .input(piece.back())
-            .scalar(tasks(piece[0], counts.width * counts.height))
-            .input(is_float ? table.view().raw() : piece[0])
-            .scalar(std::exchange(accumulate, true))
-            .output(counts)
+            .input("input", piece[0])
+            .input_or_stand_in("mask", piece.back())
+            .scalar("tasks", tasks(piece[0], counts.width * counts.height))
+            .input_or_stand_in("ranges", is_float ? table.view().raw() : piece[0])
+            .scalar("accumulate", std::exchange(accumulate, true))
+            .updated_output("output", counts)
             .run();
     });
 }
 
+void Subject::count(const std::vector<Range>& ranges, Histogram& result) const {
+    if (image().device.backend() == Backend::host) {
+        count(ranges, result.counts().raw());
+        return;
+    }
+    Image<uint64_t> counts(result.bins(), image().channels, 1, image().device, uninitialized);
+    count(ranges, counts.view().raw());
+    bromide::copy(counts, result.counts());
+}
+
 }  // namespace
+
+void FiniteRanges::add(const RawView& image, const RawView* mask) {
+    Subject(image, SampleType::float32, mask).visit_extremes([&](const Image<int32_t>& keys) {
+        for (int x = 0; x < keys.width(); ++x) {
+            const int channel = x % image.channels;
+            least_[channel] = std::min(least_[channel], keys(x, 0));
+            greatest_[channel] = std::max(greatest_[channel], keys(x, 1));
+        }
+    });
+}
+
+std::vector<Range> FiniteRanges::of_channels(int count) const {
+    std::vector<Range> ranges(count);
+    for (int c = 0; c < count; ++c) {
+        if (least_[c] <= greatest_[c]) {
+            ranges[c] = {from_sort_key(least_[c]), from_sort_key(greatest_[c])};
+        }
+    }
+    return ranges;
+}
+
+Histogram float_histogram(const RawView& image, const RawView* mask, int bins,
+                          const std::vector<Range>& ranges) {
+    const Subject subject(image, SampleType::float32, mask);
+    Histogram result(bins, ranges);
+    subject.count(ranges, result);
+    return result;
+}
 
 Histogram histogram(const RawView& image, SampleType type, const RawView* mask, const FloatBins& bins) {
     const Subject subject(image, type, mask);
-    std::vector<Range> ranges;
-    if (type == SampleType::float32) {
-        ranges = bins.range ? std::vector<Range>(image.channels, *bins.range) : subject.finite_ranges();
+    if (type != SampleType::float32) {
+        Histogram result(type, image.channels);
+        subject.count({}, result);
+        return result;
     }
-    Histogram result = ranges.empty() ? Histogram(type, image.channels) : Histogram(bins.count, ranges);
-    if (image.device.backend() == Backend::host) {
-        subject.count(ranges, result.counts().raw());
-    } else {
-        Image<uint64_t> counts(result.bins(), image.channels, 1, image.device, uninitialized);
-        subject.count(ranges, counts.view().raw());
-        bromide::copy(counts, result.counts());
+    if (bins.range) {
+        return float_histogram(image, mask, bins.count, std::vector(image.channels, *bins.range));
     }
-    return result;
+    FiniteRanges found;
+    found.add(image, mask);
+    return float_histogram(image, mask, bins.count, found.of_channels(image.channels));
 }
 
 void histogram(const RawView& image, SampleType type, const RawView* mask, const Range* range,

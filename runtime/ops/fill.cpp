@@ -8,18 +8,16 @@ namespace bromide::detail {
 
 namespace {
 
-/// The length of a pattern's rows, which the generator knows too.
-constexpr int pattern_width = 64;
-
-/// 64 elements of `units` samples each, in rows, turned so that an element starts at the target's lead.
+/// `fill_pattern_width` copies of an element of `units` samples, cut into `units` rows. The bytes are
+/// rotated so that an element starts at the target's lead.
 Storage make_pattern(const void* element, int units, const RawView& target) {
     const std::size_t size = units * target.element_size, lead = lead_of(target) % size;
-    std::vector<uint8_t> bytes(pattern_width * size);
+    std::vector<uint8_t> bytes(fill_pattern_width * size);
     for (std::size_t i = 0; i < bytes.size(); ++i) {
         bytes[i] = static_cast<const uint8_t*>(element)[(i + size - lead) % size];
     }
-    Storage pattern(pattern_width, units, 1, target.element_size, target.device);
-    copy(RawView::borrow(bytes.data(), pattern_width, units, 1, pattern_width, target.element_size),
+    Storage pattern(fill_pattern_width, units, 1, target.element_size, target.device);
+    copy(RawView::borrow(bytes.data(), fill_pattern_width, units, 1, fill_pattern_width, target.element_size),
          pattern.view());
     return pattern;
 }
@@ -35,7 +33,10 @@ void fill(const RawView& target, const void* element) {
 
     for_each_piece({pixels}, [&](const Views& piece) {
         const Storage pattern = make_pattern(element, units, piece[0]);
-        PipelineCall({"fill", unit, unit, 1}, target.device).input(pattern.view()).output(piece[0]).run();
+        PipelineCall({"fill", unit, unit, 1}, target.device)
+            .input("pattern", pattern.view())
+            .output("output", piece[0])
+            .run();
     });
 }
 

@@ -1,10 +1,11 @@
+#include "ops/guided_filter.h"
+
 #include <bromide/blur.h>
 
 #include <array>
 #include <cmath>
 
 #include "checks.h"
-#include "ops/windows.h"
 #include "pipeline_call.h"
 #include "pipelines/guided_slope.h"
 
@@ -21,13 +22,13 @@ constexpr float least_epsilon = 1e-9F;
 void find_slope(const RawView& image_mean, const RawView& product_mean, const RawView& guide_mean,
                 const RawView& square_mean, float epsilon, const RawView& slope) {
     PipelineCall({"guided_slope", real, real, slope.channels}, slope.device)
-        .input(image_mean)
-        .input(product_mean)
-        .input(guide_mean)
-        .input(square_mean)
-        .scalar(guide_mean.channels != slope.channels)
-        .scalar(epsilon)
-        .output(slope)
+        .input("image_mean", image_mean)
+        .input("product_mean", product_mean)
+        .input("guide_mean", guide_mean)
+        .input("square_mean", square_mean)
+        .scalar("one_for_all", guide_mean.channels != slope.channels)
+        .scalar("epsilon", epsilon)
+        .output("output", slope)
         .run();
 }
 
@@ -71,21 +72,23 @@ private:
     RawView chosen_, scale_;
 };
 
-class BandFilter {
+}  // namespace
+
+class GuidedBands::Filter {
 public:
-    BandFilter(const std::vector<Band>& bands, int radius, float epsilon, const RawView* mask)
+    Filter(const std::vector<Band>& bands, int radius, float epsilon)
         : radius_(radius),
           epsilon_(epsilon),
-          mask_(mask),
           chosen_(bands, radius),
           for_guide_{BandScratch(bands), BandScratch(bands)},
           for_image_{BandScratch(bands), BandScratch(bands), BandScratch(bands)} {}
 
-    /// `image` and `guide` are the band's source, as floats. Each scratch image is reused once it is spent.
-    void run(const Band& band, const RawView& image, const RawView& guide, const RawView& out,
-             SampleType type) {
-        if (mask_ != nullptr) {
-            chosen_.take(band.source_of(*mask_));
+    /// Each scratch image is reused once it is spent.
+    void run(const Band& band, const RawView& image, const RawView& guide, const RawView* mask,
+             const RawView& out, SampleType type) {
+        masked_ = mask != nullptr;
+        if (masked_) {
+            chosen_.take(*mask);
         }
         const RawView guide_mean = for_guide_[0].like(guide, real),
                       square_mean = for_guide_[1].like(guide, real);
@@ -108,18 +111,18 @@ public:
         const RawView &slope_mean = image_mean, &offset_mean = slope;
         blur(slope, slope_mean);
         blur(offset, offset_mean);
-        if (mask_ != nullptr) {
+        if (masked_) {
             // The other pixels have no slope, so their offset is their result.
             chosen_.select(offset_mean, image, offset);
         }
         const Box kept{0, band.first_row(), image.width, band.height};
         multiply_add(1, slope_mean.region(kept), guide.region(kept), 1,
-                     (mask_ != nullptr ? offset : offset_mean).region(kept), out, type);
+                     (masked_ ? offset : offset_mean).region(kept), out, type);
     }
 
 private:
     void blur(const RawView& from, const RawView& to) {
-        if (mask_ != nullptr) {
+        if (masked_) {
             chosen_.blur(from, to);
         } else {
             box_blur(from, real, radius_, to, Alpha::none);
@@ -128,24 +131,21 @@ private:
 
     int radius_;
     float epsilon_;
-    const RawView* mask_;
+    bool masked_ = false;
     ChosenMeans chosen_;
     std::array<BandScratch, 2> for_guide_;
     std::array<BandScratch, 3> for_image_;
 };
 
-}  // namespace
+GuidedBands::GuidedBands(const std::vector<Band>& bands, int radius, float epsilon)
+    : unit_image_(bands), unit_guide_(bands), filter_(std::make_unique<Filter>(bands, radius, epsilon)) {}
 
-void guided_filter_within(const RawView* mask, const RawView& image, SampleType type, const RawView& guide,
-                          SampleType guide_type, int radius, float epsilon, const RawView& out) {
-    // A result is a mean of coefficients that are themselves means, so it reaches two radii.
-    const std::vector<Band> bands = bands_of(image, 2 * int64_t{radius});
-    BandScratch unit_image(bands), unit_guide(bands);
-    BandFilter filter(bands, radius, epsilon, mask);
-    for (const Band& band : bands) {
-        filter.run(band, as_unit_floats(band.source_of(image), type, unit_image),
-                   as_unit_floats(band.source_of(guide), guide_type, unit_guide), band.rows_of(out), type);
-    }
+GuidedBands::~GuidedBands() = default;
+
+void GuidedBands::run(const Band& band, const RawView& image, SampleType type, const RawView& guide,
+                      SampleType guide_type, const RawView* mask, const RawView& out) {
+    filter_->run(band, as_unit_floats(image, type, unit_image_),
+                 as_unit_floats(guide, guide_type, unit_guide_), mask, out, type);
 }
 
 void guided_filter(const RawView& image, SampleType type, const RawView& guide, SampleType guide_type,
@@ -160,8 +160,14 @@ void guided_filter(const RawView& image, SampleType type, const RawView& guide, 
         fail(ErrorCode::invalid_argument, op, "epsilon is ", epsilon, ", and must be finite and at least ",
              least_epsilon);
     }
-    if (!image.empty()) {
-        guided_filter_within(nullptr, image, type, guide, guide_type, radius, epsilon, out);
+    if (image.empty()) {
+        return;
+    }
+    const std::vector<Band> bands = bands_of(image, GuidedBands::reach(radius));
+    GuidedBands filter(bands, radius, epsilon);
+    for (const Band& band : bands) {
+        filter.run(band, band.source_of(image), type, band.source_of(guide), guide_type, nullptr,
+                   band.rows_of(out));
     }
 }
 

@@ -15,11 +15,14 @@ namespace {
 
 constexpr std::string_view op = "histogram";
 
+/// A picture may have any number of bands.
+constexpr int most_channels = 65535;
+
 }  // namespace
 
 void detail::require_valid_bins(int bins, const Range& range) {
-    if (bins < 1 || bins > 65536) {
-        fail(ErrorCode::invalid_argument, op, "takes 1 to 65536 bins, not ", bins);
+    if (bins < 1 || bins > detail::max_float_bins) {
+        fail(ErrorCode::invalid_argument, op, "takes 1 to ", detail::max_float_bins, " bins, not ", bins);
     }
     if (!std::isfinite(range.min) || !std::isfinite(range.max) || range.min > range.max) {
         fail(ErrorCode::invalid_argument, op, range.min, " to ", range.max, " is not a finite, rising range");
@@ -27,18 +30,19 @@ void detail::require_valid_bins(int bins, const Range& range) {
 }
 
 Histogram::Histogram(SampleType type, int channels)
-    : type_(type), bins_(static_cast<int>(full_scale(type)) + 1) {
-    if (type != SampleType::uint8 && type != SampleType::uint16) {
+    : type_(type), bins_(type == SampleType::uint8 ? 256 : 65536) {
+    if (!detail::facts_of(type).in_pixels || detail::facts_of(type).is_float) {
         fail(ErrorCode::invalid_argument, op, to_string(type), " samples do not have a bin for each level");
     }
-    detail::require_channels(op, channels);
-    ranges_.assign(channels, {0, static_cast<float>(full_scale(type))});
+    detail::require_channels(op, channels, 1, most_channels);
+    const auto white = static_cast<float>(full_scale(type));
+    ranges_.assign(channels, {white + 1 - static_cast<float>(bins_), white});
     counts_.resize(bins_ * ranges_.size());
 }
 
 Histogram::Histogram(int bins, std::vector<Range> ranges)
     : type_(SampleType::float32), bins_(bins), ranges_(std::move(ranges)) {
-    detail::require_channels(op, channels());
+    detail::require_channels(op, channels(), 1, most_channels);
     for (const Range& range : ranges_) {
         detail::require_valid_bins(bins, range);
     }
@@ -59,7 +63,8 @@ uint64_t Histogram::total(int channel) const {
 
 double Histogram::level(int bin, int channel) const {
     const auto [min, max] = range(channel);
-    return type_ == SampleType::float32 ? min + (static_cast<double>(max) - min) * (bin + 0.5) / bins_ : bin;
+    return type_ == SampleType::float32 ? min + (static_cast<double>(max) - min) * (bin + 0.5) / bins_
+                                        : static_cast<double>(min) + bin;
 }
 
 Histogram Histogram::first_channels(int count) const {

@@ -28,12 +28,12 @@ void local_statistics(const RawView& image, SampleType type, int radius, const R
         for (const bool of_variance : {false, true}) {
             PipelineCall({"local_moment", tables.sum_type(), SampleType::float32, image.channels},
                          image.device)
-                .input(sums)
-                .input(squares)
-                .scalar(band.first_row())
-                .scalar(radius)
-                .scalar(of_variance)
-                .output(band.rows_of(of_variance ? variance : mean))
+                .input("table", sums)
+                .input("squares", squares)
+                .scalar("first_row", band.first_row())
+                .scalar("radius", radius)
+                .scalar("of_variance", of_variance)
+                .output("output", band.rows_of(of_variance ? variance : mean))
                 .run();
         }
     }

@@ -29,8 +29,9 @@ std::vector<double> matched_levels(const Histogram& source, int source_channel, 
     // A call inside the next loop would push its long doubles out of their registers, and double its time.
     std::vector<double> reference_levels(reference.bins()), levels(source.bins());
     const bool bins_are_levels = reference.sample_type() != SampleType::float32;
+    const double first_level = reference.level(0, reference_channel);
     for (int bin = 0; bin < reference.bins(); ++bin) {
-        reference_levels[bin] = bins_are_levels ? bin : reference.level(bin, reference_channel);
+        reference_levels[bin] = bins_are_levels ? first_level + bin : reference.level(bin, reference_channel);
     }
     const double source_white = full_scale(source.sample_type());
     const double reference_white = full_scale(reference.sample_type());
@@ -95,7 +96,12 @@ std::vector<TransferFunction> match(const Histogram& source, const Histogram& re
              " channels; take the histogram of its luma");
     }
     const bool alike = source.channels() == reference.channels();
-    std::vector<TransferFunction> curves(alike ? source.channels() : colours);
+    const bool of_bands = source.channels() > detail::max_channels;
+    if (!alike && (of_bands ? reference.channels() != 1 : reference.channels() > detail::max_channels)) {
+        fail(ErrorCode::shape_mismatch, op, "the source has ", source.channels(), " bands and the reference ",
+             reference.channels());
+    }
+    std::vector<TransferFunction> curves(alike || of_bands ? source.channels() : colours);
     for (int c = 0; c < static_cast<int>(curves.size()); ++c) {
         curves[c] = match_channel(source, c, reference, grey_reference && !alike ? 0 : c);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bromide/detail/pipeline_constants.h>
 #include <bromide/view.h>
 
 #include <algorithm>
@@ -7,18 +8,16 @@
 
 namespace bromide::detail {
 
-/// Pipelines take per-channel floats repeated along a row of this length; see generators/common/phases.h.
-constexpr int phase_count = 48;
-
-/// How many of `entries`, spread from `min` to `max`, lie in 2 units of sample; 0 for an empty range.
-/// Pipelines halve samples, so that no range overflows.
-inline float entries_per_2_units(double entries, double min, double max) {
+/// Pipelines find a sample's place among `entries`, spread from `min` to `max`, as (sample / 2 - min / 2)
+/// times this. They halve both so that the difference cannot overflow. It is 0 for an empty range.
+inline float scale_for_halved_samples(double entries, double min, double max) {
     const double half_span = (max - min) / 2;
     return half_span > 0
                ? static_cast<float>(std::min<double>(entries / half_span, std::numeric_limits<float>::max()))
                : 0;
 }
 
+/// Repeats one channel's number along a row of `phase_count` samples, as generators/common/phases.h reads it.
 inline void set_channel_value(View<float> table, int row, int channel, int channels, float value) {
     for (int x = channel; x < phase_count; x += channels) {
         table(x, row) = value;

@@ -25,10 +25,10 @@ PipelineCall plane_call(std::string_view pipeline, const Device& device) {
 Plane split_plane(const RawView& image, SampleType type, int channel, float gain) {
     Plane plane = Plane::like(image);
     PipelineCall({"split_plane", type, SampleType::float32, image.channels}, image.device)
-        .input(image)
-        .scalar(channel)
-        .scalar(gain)
-        .whole_output(plane)
+        .input("input", image)
+        .scalar("channel", channel)
+        .scalar("gain", gain)
+        .whole_output("plane", plane)
         .run();
     return plane;
 }
@@ -43,14 +43,18 @@ Planes split_planes(const RawView& image) {
 
 void merge_planes(const Planes& planes, const Gains& gains, SampleType type, const RawView& out) {
     PipelineCall call({"merge_planes", SampleType::float32, type, out.channels}, out.device);
+    constexpr std::array<std::string_view, max_channels> plane_names{"planes_0", "planes_1", "planes_2",
+                                                                     "planes_3"};
+    constexpr std::array<std::string_view, max_channels> gain_names{"gains_0", "gains_1", "gains_2",
+                                                                    "gains_3"};
     // The last plane stands in for channels that the image does not have.
     for (int c = 0; c < max_channels; ++c) {
-        call.whole_input(planes.at(std::min(c, out.channels - 1)));
+        call.whole_input(plane_names.at(c), planes.at(std::min(c, out.channels - 1)));
     }
-    for (const float gain : gains) {
-        call.scalar(1 / gain);
+    for (int c = 0; c < max_channels; ++c) {
+        call.scalar(gain_names.at(c), 1 / gains.at(c));
     }
-    call.output(out).run();
+    call.output("output", out).run();
 }
 
 Plane convolve(const Plane& plane, const Taps& along_x, const Taps& along_y) {
@@ -66,11 +70,11 @@ Plane convolve(const Plane& plane, const Taps& along_x, const Taps& along_y) {
 
     Plane result = Plane::like(plane);
     plane_call("convolve_plane", device)
-        .whole_input(plane)
-        .whole_input(table.view().raw())
-        .scalar(along_x.parity)
-        .scalar(along_y.parity)
-        .whole_output(result)
+        .whole_input("input", plane)
+        .whole_input("taps", table.view().raw())
+        .scalar("x_parity", along_x.parity)
+        .scalar("y_parity", along_y.parity)
+        .whole_output("output", result)
         .run();
     return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bromide/detail/pipeline_constants.h>
 #include <bromide/histogram.h>
 
 #include <array>
@@ -39,7 +40,7 @@ Plane split_plane(const RawView& image, SampleType type, int channel, float gain
 Planes split_planes(const RawView& image);
 
 /// Each channel's factor.
-using Gains = std::array<float, 4>;
+using Gains = std::array<float, max_channels>;
 inline constexpr Gains unit_gains{1, 1, 1, 1};
 
 /// Undoes `split_plane` with these gains. Integers are rounded and clamped.

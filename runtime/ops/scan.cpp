@@ -8,17 +8,22 @@ namespace bromide::detail {
 
 namespace {
 
-/// The limits are those of RowLength, in <bromide/halide/scan.h>.
+/// The name of the RowLength, in <bromide/halide/scan.h>, that suits the image.
 std::string_view row_mode(const RawView& image) {
+    using namespace scan_rows;
     const std::size_t samples = image.row_samples();
     if (image.device.backend() == Backend::host) {
-        const bool rows_fill_threads = samples <= 100'000 || image.height >= 4 * host_threads();
-        return samples <= 720 ? "small" : rows_fill_threads ? "medium" : "longest";
+        const bool rows_fill_threads =
+            samples <= medium_samples_on_host || image.height >= 4 * host_threads();
+        return samples <= small_samples ? "small" : rows_fill_threads ? "medium" : "longest";
     }
-    if (image.width <= 32) {
+    if (image.width <= narrow_pixels) {
         return "narrow";
     }
-    return samples <= 180 ? "tiny" : samples <= 720 ? "small" : samples <= 50'000 ? "medium" : "longest";
+    return samples <= tiny_samples            ? "tiny"
+           : samples <= small_samples         ? "small"
+           : samples <= medium_samples_on_gpu ? "medium"
+                                              : "longest";
 }
 
 /// The columns of a gapless image are the channels of one long row.
@@ -44,10 +49,10 @@ void scan(const RawView& image, SampleType type, Axis axis, Scan kind, const Raw
     }
     const SampleType bits = without_sign(type);
     PipelineCall({op, bits, bits, image.channels, axis == Axis::y ? "y" : row_mode(image)}, image.device)
-        .input(image)
-        .scalar(kind == Scan::exclusive)
-        .scalar(host_threads())
-        .output(out)
+        .input("input", image)
+        .scalar("exclusive", kind == Scan::exclusive)
+        .scalar("threads", host_threads())
+        .output("output", out)
         .run();
 }
 

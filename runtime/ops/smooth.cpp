@@ -157,10 +157,10 @@ void smooth_along(const RawView& image, SampleType type, Axis axis, double sigma
     for (int c = 0; c < image.channels; ++c) {
         Plane solved = Plane::like(links);
         plane_call("smooth_columns", image.device)
-            .whole_input(turned(split_plane(image, type, c, gains.at(c))))
-            .whole_input(links)
-            .scalar(static_cast<float>(sigma * sigma / 2))
-            .whole_output(solved)
+            .whole_input("input", turned(split_plane(image, type, c, gains.at(c))))
+            .whole_input("scale", links)
+            .scalar("factor", static_cast<float>(sigma * sigma / 2))
+            .whole_output("output", solved)
             .run();
         results.push_back(turned(std::move(solved)));
     }

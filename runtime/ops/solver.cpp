@@ -51,12 +51,19 @@ Diffusion::Diffusion(const RawView& model, double factor, const DiffusionField& 
     const Plane scale =
         field.scale ? split_plane(field.scale->raw(), SampleType::float32, 0) : Plane::filled(model, 1);
 
-    PipelineCall call = plane_call("cell_weights", model.device);
-    for (const Plane& entry : tensors) {
-        call.whole_input(entry);
-        call.whole_output(weights_.emplace_back(model.width + 1, model.height + 1, model.device));
+    for (int entry = 0; entry < 3; ++entry) {
+        weights_.emplace_back(model.width + 1, model.height + 1, model.device);
     }
-    call.whole_input(scale).scalar(static_cast<float>(factor)).run();
+    plane_call("cell_weights", model.device)
+        .whole_input("d11", tensors[0])
+        .whole_input("d12", tensors[1])
+        .whole_input("d22", tensors[2])
+        .whole_input("scale", scale)
+        .scalar("factor", static_cast<float>(factor))
+        .whole_output("weights.0", weights_[0])
+        .whole_output("weights.1", weights_[1])
+        .whole_output("weights.2", weights_[2])
+        .run();
 }
 
 Plane Diffusion::apply(Plane u) const {
@@ -83,26 +90,26 @@ void Solver::Vectors::set_scalars(Scalars values) const {
 
 void Solver::Vectors::pass(const Diffusion& k) {
     const Device& device = v.view().device;
-    PipelineCall call = plane_call("solver_pass", device);
-    call.whole_input(scalars);
-    for (const Plane& weight : k.weights()) {
-        call.whole_input(weight);
-    }
     // The first pass starts from p = v, and the first two leave v's values as they are. So v can stand in for
     // the vectors that do not exist yet, whose factors are 0.
-    call.whole_input(v)
-        .whole_input(passes > 0 ? p : v)
-        .whole_input(passes > 0 ? q : v)
-        .whole_input(passes > 1 ? last_p : v)
-        .whole_output(v)
-        .whole_output(next_p)
-        .whole_output(next_q)
-        .whole_output(dots_by_tile(v, dots.view().memory))
+    plane_call("solver_pass", device)
+        .whole_input("scalars", scalars)
+        .whole_input("falling", k.weights()[0])
+        .whole_input("mixed", k.weights()[1])
+        .whole_input("rising", k.weights()[2])
+        .whole_input("v", v)
+        .whole_input("p", passes > 0 ? p : v)
+        .whole_input("q", passes > 0 ? q : v)
+        .whole_input("last_p", passes > 1 ? last_p : v)
+        .whole_output("vectors.0", v)
+        .whole_output("vectors.1", next_p)
+        .whole_output("vectors.2", next_q)
+        .whole_output("dots", dots_by_tile(v, dots.view().memory))
         .run();
     plane_call("solver_scalars", device)
-        .whole_input(dots)
-        .whole_input(scalars)
-        .whole_output(next_scalars)
+        .whole_input("dots", dots)
+        .whole_input("last", scalars)
+        .whole_output("next", next_scalars)
         .run();
 
     std::swap(last_p, p);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bromide/detail/solver_state.h>
+#include <bromide/detail/pipeline_constants.h>
 #include <bromide/smooth.h>
 
 #include "ops/planes.h"

@@ -20,11 +20,11 @@ void table(const RawView& image, SampleType type, bool of_squares, const RawView
     const SampleType input = image.element_size == out.element_size ? without_sign(type) : type;
     PipelineCall({op, input, without_sign(sum_type), image.channels, of_squares ? "squares" : "plain"},
                  image.device)
-        .input(image)
-        .input(image)
-        .scalar(host_threads())
-        .scalar(sector_skew(out))
-        .output(out)
+        .input("input", image)
+        .input("same_input", image)
+        .scalar("threads", host_threads())
+        .scalar("skew", sector_skew(out))
+        .output("output", out)
         .run();
 }
 

@@ -39,11 +39,14 @@ Taps gaussian_derivative(double sigma) {
     return taps;
 }
 
-PipelineCall& in_place(PipelineCall& call, const Planes& planes) {
-    for (const Plane& plane : planes) {
-        call.whole_input(plane).whole_output(plane);
-    }
-    return call;
+/// Adds a tensor's three planes as both the inputs and the outputs of a call.
+PipelineCall& tensor_in_place(PipelineCall& call, const Planes& entries) {
+    return call.whole_input("xx", entries[0])
+        .whole_input("xy", entries[1])
+        .whole_input("yy", entries[2])
+        .whole_output("output.0", entries[0])
+        .whole_output("output.1", entries[1])
+        .whole_output("output.2", entries[2]);
 }
 
 }  // namespace
@@ -75,7 +78,7 @@ void structure_tensors(const RawView& image, SampleType type, const StructureOpt
             split_plane(image, type, c, static_cast<float>(1 / (full_scale(type) * std::sqrt(colours))));
         const Plane g1 = convolve(plane, slope, blur), g2 = convolve(plane, blur, slope);
         PipelineCall call = plane_call("gradient_products", image.device);
-        in_place(call.whole_input(g1).whole_input(g2), products).run();
+        tensor_in_place(call.whole_input("g1", g1).whole_input("g2", g2), products).run();
     }
     const Taps window = gaussian(options.window);
     for (Plane& product : products) {
@@ -99,11 +102,11 @@ void diffusion_tensors(const RawView& structure, const TensorOptions& options, c
     }
     const Planes entries = split_planes(structure);
     PipelineCall call = plane_call(op, structure.device);
-    in_place(call, entries)
-        .scalar(options.epsilon)
-        .scalar(options.power)
-        .scalar(options.across)
-        .scalar(options.along)
+    tensor_in_place(call, entries)
+        .scalar("epsilon", options.epsilon)
+        .scalar("power", options.power)
+        .scalar("across", options.across)
+        .scalar("along", options.along)
         .run();
     merge_planes(entries, unit_gains, SampleType::float32, out);
 }

@@ -51,9 +51,15 @@ Image<T> level_table(const std::vector<TransferFunction>& curves) {
     constexpr int white = std::numeric_limits<T>::max();
     Image<T> table(white + 1, max_channels);
     for (int c = 0; c < static_cast<int>(curves.size()); ++c) {
+        const TransferFunction& curve = curves[c];
+        // A match has a value for each level, so there is nothing to interpolate.
+        const bool has_each_level =
+            curve.values.size() == white + 1 && curve.source_min == 0 && curve.source_max == white;
         T* row = table.row(c);
         for (int level = 0; level <= white; ++level) {
-            row[level] = static_cast<T>(std::clamp<double>(interpolate(curves[c], level) + 0.5, 0, white));
+            const double result =
+                has_each_level ? in_target_range(curve, curve.values[level]) : interpolate(curve, level);
+            row[level] = static_cast<T>(std::clamp<double>(result + 0.5, 0, white));
         }
     }
     if (curves.size() < max_channels) {
@@ -81,7 +87,7 @@ Image<float> float_table(const std::vector<TransferFunction>& curves, int channe
         detail::set_channel_value(table, max_channels, c, channels, static_cast<float>(last));
         detail::set_channel_value(table, max_channels + 1, c, channels, curve.source_min);
         detail::set_channel_value(table, max_channels + 2, c, channels,
-                                  detail::entries_per_2_units(last, curve.source_min, curve.source_max));
+                                  detail::scale_for_halved_samples(last, curve.source_min, curve.source_max));
     }
     return table;
 }
@@ -141,9 +147,9 @@ void detail::transfer(const RawView& image, SampleType type, const RawCurves& cu
     require_elementwise_output(op, image, out);
     for_each_piece({image, out}, [&](const Views& piece) {
         PipelineCall({op, type, type, image.channels}, image.device)
-            .input(piece[0])
-            .input(curves.table.view())
-            .output(piece[1])
+            .input("input", piece[0])
+            .input("table", curves.table.view())
+            .output("output", piece[1])
             .run();
     });
 }

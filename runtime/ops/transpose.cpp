@@ -14,9 +14,6 @@ namespace {
 
 constexpr std::string_view op = "transpose";
 
-/// The host turns pixels in squares of up to this side, which must fit the image.
-constexpr int square_side = 16;
-
 struct Part {
     SampleType type;
     std::size_t bytes;
@@ -34,7 +31,7 @@ void transpose(const RawView& image, const RawView& out) {
     }
     // Pixels move as the widest equal parts that have a variant. Bytes always have one.
     const Backend backend = image.device.backend();
-    const bool thin = backend == Backend::host && std::min(image.width, image.height) < square_side;
+    const bool thin = backend == Backend::host && std::min(image.width, image.height) < transpose_square_side;
     const std::size_t pixel_bytes = image.channels * image.element_size;
     for (const Part& part : parts_widest_first) {
         if (pixel_bytes % part.bytes != 0 || !is_aligned(image, part.bytes) || !is_aligned(out, part.bytes)) {
@@ -44,9 +41,9 @@ void transpose(const RawView& image, const RawView& out) {
             const VariantKey key{op, part.type, part.type, static_cast<int>(pixel_bytes / part.bytes), mode};
             if (find_variant(key, backend) != nullptr || (part.bytes == 1 && mode == "gather")) {
                 PipelineCall(key, image.device)
-                    .input(in_parts(image, part.bytes))
-                    .scalar(sector_skew(in_parts(out, part.bytes)))
-                    .output(in_parts(out, part.bytes))
+                    .input("input", in_parts(image, part.bytes))
+                    .scalar("skew", sector_skew(in_parts(out, part.bytes)))
+                    .output("output", in_parts(out, part.bytes))
                     .run();
                 return;
             }

@@ -14,21 +14,6 @@ namespace bromide::detail {
 
 namespace {
 
-std::size_t bytes_of(SampleType type) {
-    switch (type) {
-        case SampleType::uint8:
-            return 1;
-        case SampleType::uint16:
-            return 2;
-        case SampleType::uint32:
-        case SampleType::int32:
-        case SampleType::float32:
-            return 4;
-        default:
-            return 8;
-    }
-}
-
 /// Holds the product of two samples.
 SampleType product_type(SampleType type) {
     return type == SampleType::uint8    ? SampleType::uint16
@@ -45,10 +30,8 @@ int checked_radius(std::string_view op, int radius, const RawView& image) {
     return std::min(radius, std::max(image.width, image.height));
 }
 
-std::vector<Band> bands_of(const RawView& image, int64_t reach, int host_scale) {
-    // The host's scratch should stay near its cache, since fresh pages cost more than the work on them.
-    const int64_t samples =
-        image.device.backend() == Backend::host ? int64_t{host_scale} << 21 : int64_t{1} << 27;
+std::vector<Band> bands_of(const RawView& image, int64_t reach, const BandSize& size) {
+    const int64_t samples = image.device.backend() == Backend::host ? size.on_host : size.on_gpu;
     // Rows that two bands share are summed twice. This keeps them to a quarter of the work.
     const int64_t rows =
         std::max({samples / static_cast<int64_t>(image.row_samples()), 8 * reach, int64_t{1}});
@@ -70,7 +53,7 @@ BandScratch::BandScratch(const std::vector<Band>& bands, int extra_rows) {
 
 RawView BandScratch::like(const RawView& model, SampleType type) {
     if (!storage_) {
-        storage_.emplace(model.width, most_rows_, model.channels, bytes_of(type), model.device);
+        storage_.emplace(model.width, most_rows_, model.channels, sample_bytes(type), model.device);
     }
     return storage_->view().region({0, 0, model.width, model.height});
 }
@@ -94,9 +77,9 @@ void BandTables::take(const RawView& source) {
         term_type_ = product_type(type_);
         terms_ = premultiplied_.like(source, term_type_);
         PipelineCall({"premultiply", type_, term_type_, source.channels}, source.device)
-            .input(source)
-            .scalar(alpha_ == Alpha::last)
-            .output(terms_)
+            .input("input", source)
+            .scalar("has_alpha", alpha_ == Alpha::last)
+            .output("output", terms_)
             .run();
     }
 }
@@ -116,8 +99,8 @@ RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratc
     }
     const RawView floats = scratch.like(view, SampleType::float32);
     PipelineCall({"to_unit", type, SampleType::float32, view.channels}, view.device)
-        .input(view)
-        .output(floats)
+        .input("input", view)
+        .output("output", floats)
         .run();
     return floats;
 }
@@ -125,13 +108,13 @@ RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratc
 void multiply_add(float product_weight, const RawView& factor, const RawView& guide, float addend_weight,
                   const RawView& addend, const RawView& out, SampleType out_type) {
     PipelineCall({"multiply_add", SampleType::float32, out_type, out.channels}, out.device)
-        .input(factor)
-        .input(guide)
-        .input(addend)
-        .scalar(guide.channels != out.channels)
-        .scalar(product_weight)
-        .scalar(addend_weight)
-        .output(out)
+        .input("factor", factor)
+        .input("guide", guide)
+        .input("addend", addend)
+        .scalar("one_for_all", guide.channels != out.channels)
+        .scalar("product_weight", product_weight)
+        .scalar("addend_weight", addend_weight)
+        .output("output", out)
         .run();
 }
 

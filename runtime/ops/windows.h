@@ -29,9 +29,15 @@ struct Band {
     int first_row() const { return top - source_top; }
 };
 
-/// Cuts an image, which must not be empty, for a filter that looks `reach` rows up and down. A caller
-/// with a large cost for each band makes the host's `host_scale` times as tall.
-std::vector<Band> bands_of(const RawView& image, int64_t reach, int host_scale = 1);
+/// About how many samples a band has. The host's scratch should stay near its cache, since fresh pages cost
+/// more than the work on them.
+struct BandSize {
+    int64_t on_host = 1 << 21;
+    int64_t on_gpu = 1 << 27;
+};
+
+/// Cuts an image, which must not be empty, for a filter that looks `reach` rows up and down.
+std::vector<Band> bands_of(const RawView& image, int64_t reach, const BandSize& size = {});
 
 /// Memory for one band at a time, allocated at first use.
 class BandScratch {
@@ -78,10 +84,5 @@ RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratc
 /// out = product_weight x factor x guide + addend_weight x addend, from floats in which white is 1.
 void multiply_add(float product_weight, const RawView& factor, const RawView& guide, float addend_weight,
                   const RawView& addend, const RawView& out, SampleType out_type = SampleType::float32);
-
-/// `guided_filter` without its checks, on an image that is not empty. A `mask` is uint8, 0 or 255, and needs
-/// a guide with the image's channels. Pixels where it is 0 are in no window, and keep their value.
-void guided_filter_within(const RawView* mask, const RawView& image, SampleType type, const RawView& guide,
-                          SampleType guide_type, int radius, float epsilon, const RawView& out);
 
 }  // namespace bromide::detail

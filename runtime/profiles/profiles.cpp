@@ -89,13 +89,14 @@ bool Needs::met_by(const DeviceInfo& device) const {
 
 const std::vector<Profile>& compiled_profiles() {
     // clang-format off
-    static const auto& profiles = make_lasting<std::vector<Profile>>(std::vector<Profile>{
+    return made_once([] {
+        return &make_lasting<std::vector<Profile>>(std::vector<Profile>{
 #include "profile_rows.inc"
-        {compact, true, Backend::opencl, {}, {}, {}, compact_needs, {
+            {compact, true, Backend::opencl, {}, {}, {}, compact_needs, {
 #include "compact_rows.inc"
-        }}});
+            }}});
+    });
     // clang-format on
-    return profiles;
 }
 
 Preference prefer(const std::vector<Profile>& profiles, const DeviceInfo& device, std::string_view wanted,

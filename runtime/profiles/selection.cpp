@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <mutex>
 #include <utility>
 
 #include "checks.h"
@@ -28,7 +27,6 @@ struct Selection {
 };
 
 std::atomic<Selection*> selections{nullptr};
-std::mutex choice_mutex;
 thread_local const FormOverride::Chooser* override_in_force = nullptr;
 
 Selection* find_selection(const DeviceInfo& device) {
@@ -60,7 +58,7 @@ std::vector<const Variant*> forms_for(const Preference& preference) {
     return forms;
 }
 
-/// The caller holds choice_mutex.
+/// The caller holds the ProcessLock.
 Selection& choose(const DeviceInfo& device, std::string_view wanted, std::string_view asker) {
     Preference preference = prefer(compiled_profiles(), device, wanted, asker);
     const std::vector<const Variant*> forms = forms_for(preference);
@@ -94,7 +92,7 @@ const Selection& selection_of(const DeviceInfo& device) {
     if (const Selection* entry = find_selection(device)) {
         return *entry;
     }
-    const std::lock_guard lock(choice_mutex);
+    const ProcessLock lock;
     const Selection* entry = find_selection(device);
     return entry != nullptr ? *entry
                             : choose(device, wanted_by_environment(device.backend), "BROMIDE_PROFILE");
@@ -134,12 +132,12 @@ FormOverride::~FormOverride() {
 
 ProfileChoice profile_of(const DeviceInfo& device) {
     const detail::Selection& entry = detail::selection_of(device);
-    const std::lock_guard lock(detail::choice_mutex);
+    const detail::ProcessLock lock;
     return entry.choice;
 }
 
 void use_profile(const Device& device, std::string_view name) {
-    const std::lock_guard lock(detail::choice_mutex);
+    const detail::ProcessLock lock;
     detail::choose(device.info(), name, "use_profile");
 }
 

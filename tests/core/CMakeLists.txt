@@ -1,17 +1,22 @@
-bromide_add_test(api_tests api_test.cpp match_test.cpp)
+bromide_add_test(api_tests api_test.cpp match_test.cpp pipeline_call_test.cpp pixel_view_test.cpp)
+target_include_directories(api_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_include_directories(api_tests SYSTEM PRIVATE ${bromide_halide_include})
 
 # These run once for each device, and on the host also with its better instruction sets hidden.
 bromide_test_executable(device_tests
     blur_test.cpp
     blur_variants_test.cpp
+    convert_test.cpp
     harness.cpp
     histogram_test.cpp
+    layouts_test.cpp
     look_variants_test.cpp
     memory_test.cpp
     rearrange_test.cpp
     smooth_test.cpp
     smooth_variants_test.cpp
     sums_test.cpp
+    tiles_test.cpp
     transfer_test.cpp
     variants_test.cpp)
 target_include_directories(device_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)

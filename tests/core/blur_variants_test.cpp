@@ -67,10 +67,10 @@ const VariantCheck box_blur_check("box_blur", [](const detail::VariantKey& key, 
     CAPTURE(band_rows);
     const auto call = [&](const auto& image, int radius, const auto& out) {
         detail::PipelineCall(key, device())
-            .input(image.raw())
-            .scalar(radius)
-            .scalar(band_rows)
-            .output(out.raw())
+            .input("input", image.raw())
+            .scalar("radius", radius)
+            .scalar("band_rows", band_rows)
+            .output("output", out.raw())
             .run();
     };
     const Alpha alpha = key.mode == "alpha" ? Alpha::last : Alpha::none;

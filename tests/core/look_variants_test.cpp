@@ -23,6 +23,13 @@ Image<T> with_holes(const Trial& trial, T value) {
     return image;
 }
 
+template <class T>
+Image<T> with_none_black(const Trial& trial) {
+    Image<T> image = trial.noise<T>();
+    std::replace(image.data(), image.data() + image.row_stride() * image.height(), T{0}, T{1});
+    return image;
+}
+
 Image<uint8_t> mask_for(const Trial& trial) {
     // A third each of none, all and the shares between.
     return transfer(reference::noise<uint8_t>(trial.width, trial.height, 1, trial.seed + 9),
@@ -48,11 +55,13 @@ const std::vector<TransferFunction> curves{{{0.1F, 0.7F, 0.9F}}, {{0, 0.2F, 0.3F
 /// Into another image and in place. Halves may round either way, but seldom.
 template <class T>
 void check_applied(const Trial& trial, const Image<T>& image, const Look& look, const Margins& output,
-                   const Image<uint8_t>* mask = nullptr, std::optional<float> nodata = {}) {
-    const Image<T> expected =
-        reference::apply_look(image, look, {mask ? std::optional(mask->view()) : std::nullopt, nodata, {}});
+                   const Image<uint8_t>* mask = nullptr, std::optional<float> nodata = {},
+                   float strength = 1) {
+    const Image<T> expected = reference::apply_look(
+        image, look, {mask ? std::optional(mask->view()) : std::nullopt, nodata, {}, false, strength});
     Placed<uint8_t> placed_mask(mask ? mask->to(Device()) : Image<uint8_t>(1, 1), trial.output);
-    const ApplyOptions options{mask ? std::optional(placed_mask.view()) : std::nullopt, nodata, {}};
+    const ApplyOptions options{
+        mask ? std::optional(placed_mask.view()) : std::nullopt, nodata, {}, false, strength};
     const BakedLook<T> baked(look, trial.channels, device());
 
     Placed<T> in(image, trial.input), out(trial.width, trial.height, trial.channels, output);
@@ -67,26 +76,149 @@ void check_applied(const Trial& trial, const Image<T>& image, const Look& look, 
     }
 }
 
+/// With the mask and the strength that a mode stands for. A mode that takes both at run time gets each by
+/// turns.
+template <class T>
+void check_mode(std::string_view mode, const Trial& trial, const Look& look, const Margins& output) {
+    const bool is_masked = mode == "masked" || (mode == "blended" && trial.seed % 3 != 0);
+    const bool is_weaker = is_masked ? trial.seed % 5 != 0 : mode != "plain";
+    const Image<uint8_t> mask = mask_for(trial);
+    check_applied(trial, trial.noise<T>(), look, output, is_masked ? &mask : nullptr, {},
+                  is_weaker ? 0.6F : 1);
+}
+
+/// One over 0..1, which a GPU packs for 8-bit pixels.
+Look packable_look(const Trial& trial) {
+    return {{}, reference::twisted_grid(2 + static_cast<int>(trial.seed % 19), trial.seed)};
+}
+
+/// Grey pixels take one curve as it is only if all three are equal.
+template <class Curve>
+std::vector<Curve> suited_to(const Trial& trial, const std::vector<Curve>& each) {
+    return trial.channels < 3 ? std::vector(3, each[0]) : each;
+}
+
 const VariantCheck map_colours_check(
     "map_colours",
     [](const detail::VariantKey& key, const Trial& trial) {
-        with_photo_type(key.input, [&](auto zero) {
-            check_applied(trial, trial.noise<decltype(zero)>(), {{}, grid_for(trial)}, trial.output);
-        });
+        if (key.mode == "plain" || in_a_third(trial)) {
+            with_photo_type(key.input, [&](auto zero) {
+                check_mode<decltype(zero)>(key.mode, trial, {{}, grid_for(trial)}, trial.output);
+            });
+        }
     },
     3);
 
 const VariantCheck map_colour_words_check(
     "map_colour_words",
-    [](const detail::VariantKey&, const Trial& trial) {
+    [](const detail::VariantKey& key, const Trial& trial) {
         // An RGB region may start inside a word.
         const Margins margins{trial.output.left * (trial.width >= 7 ? 1 : 4), trial.output.top,
                               trial.output.right, trial.output.bottom};
-        check_applied(trial, trial.noise<uint8_t>(),
-                      {{}, reference::twisted_grid(2 + static_cast<int>(trial.seed % 19), trial.seed)},
-                      margins);
+        check_mode<uint8_t>(key.mode, trial, packable_look(trial), margins);
     },
     3);
+
+// It serves the columns beside the whole words, and pictures too tall for map_colour_words.
+const VariantCheck map_packed_colours_check(
+    "map_packed_colours",
+    [](const detail::VariantKey&, const Trial& trial) {
+        if (trial.height > 65535 || in_a_third(trial)) {
+            check_mode<uint8_t>("blended", trial, packable_look(trial), trial.output);
+        }
+    },
+    3);
+
+/// Baking 65536 levels takes longer than a small trial does.
+bool is_worth_baking(SampleType type, const Trial& trial) {
+    return type == SampleType::uint8 || in_a_third(trial);
+}
+
+const VariantCheck blend_levels_check("blend_levels", [](const detail::VariantKey& key, const Trial& trial) {
+    if (is_worth_baking(key.input, trial)) {
+        with_type<uint8_t, uint16_t>(key.input, [&](auto zero) {
+            check_mode<decltype(zero)>(key.mode, trial, {suited_to(trial, curves), {}}, trial.output);
+        });
+    }
+});
+
+// Its table has one size, whatever the picture's.
+const VariantCheck weaken_levels_check("weaken_levels", [](const detail::VariantKey& key,
+                                                           const Trial& trial) {
+    if (trial.width == 251) {
+        with_type<uint8_t, uint16_t>(key.output, [&](auto zero) {
+            check_mode<decltype(zero)>("weakened", trial, {suited_to(trial, curves), {}}, trial.output);
+        });
+    }
+});
+
+/// For the steps on floats, whose mode "plain" takes a strength too.
+void check_float_step(const detail::VariantKey& key, const Trial& trial, const Look& look) {
+    if (in_a_third(trial)) {
+        const bool is_weaker = key.mode == "plain" && trial.seed % 2 == 0;
+        check_mode<float>(is_weaker ? "weakened" : key.mode, trial, look, trial.output);
+    }
+}
+
+const VariantCheck blend_curves_check("blend_curves", [](const detail::VariantKey& key, const Trial& trial) {
+    check_float_step(key, trial, {suited_to(trial, curves), {}});
+});
+
+const VariantCheck blend_points_check("blend_points", [](const detail::VariantKey& key, const Trial& trial) {
+    Look look;
+    look.input_curves = suited_to<PointCurve>(trial, {{{0.1F, 0.25F, 0.25F, 0.9F}, {0.2F, 0.3F, 0.6F, 0.8F}},
+                                                      {{-1, 1e-4F, 3}, {0, 0.1F, 9}},
+                                                      {{0.5F}, {0.7F}}});
+    check_float_step(key, trial, look);
+});
+
+const VariantCheck blend_field_check(
+    "blend_field",
+    [](const detail::VariantKey& key, const Trial& trial) {
+        Look look;
+        look.field = reference::uneven_field(1 + static_cast<int>(trial.seed % 7),
+                                             1 + static_cast<int>(trial.seed % 5), trial.seed);
+        check_float_step(key, trial, look);
+    },
+    3);
+
+const VariantCheck map_colours_by_place_check(
+    "map_colours_by_place",
+    [](const detail::VariantKey&, const Trial& trial) {
+        Look look{{}, trial.seed % 3 == 0 ? ColourGrid() : grid_for(trial)};
+        look.field = reference::uneven_field(1 + static_cast<int>(trial.seed % 7),
+                                             1 + static_cast<int>(trial.seed % 5), trial.seed);
+        check_mode<uint8_t>(in_a_third(trial) ? "blended" : "plain", trial, look, trial.output);
+    },
+    3);
+
+const VariantCheck float_cells_check("float_cells", [](const detail::VariantKey&, const Trial& trial) {
+    if ((trial.seed >> 20) % 9 != 0) {
+        return;
+    }
+    // A few hundred values of both signs and many sizes, each of which gets a cell of its own.
+    Image<float> image = trial.noise<float>();
+    std::vector<std::map<float, uint64_t>> expected(trial.channels < 3 ? 1 : 3);
+    reference::for_each_place(trial.width, trial.height, [&](int x, int y) {
+        for (int c = 0; c < trial.channels; ++c) {
+            const int number = static_cast<int>(image(x, y, c) * 300);
+            const bool is_colour = c < static_cast<int>(expected.size());
+            image(x, y, c) = is_colour ? std::ldexp(number % 3 == 0 ? -1.5F : 1.25F, number / 3 + 1) : 1;
+            if (is_colour) {
+                ++expected[c][image(x, y, c)];
+            }
+        }
+    });
+    Placed<float> in(image, trial.input);
+    std::vector<std::map<float, uint64_t>> counted;
+    for (const std::vector<ValueCount>& channel : measure(in.view()).ranks) {
+        std::map<float, uint64_t>& counts = counted.emplace_back();
+        for (const auto& [value, count] : channel) {
+            counts[value] += count;
+        }
+    }
+    CHECK(counted == expected);
+});
 
 const VariantCheck look_change_check("look_change", [](const detail::VariantKey& key, const Trial& trial) {
     if (!in_a_third(trial)) {
@@ -99,7 +231,8 @@ const VariantCheck look_change_check("look_change", [](const detail::VariantKey&
                         key.mode == "grid" && !slow_to_bake ? grid_for(trial) : ColourGrid(),
                         slow_to_bake ? Only::all : static_cast<Only>(trial.seed % 3), 0.73F};
         const Image<uint8_t> mask = mask_for(trial);
-        check_applied(trial, trial.noise<decltype(zero)>(), look, trial.output, &mask);
+        // No pixel has this nodata value, but it rules out the pipelines that take one pass.
+        check_applied(trial, with_none_black<decltype(zero)>(trial), look, trial.output, &mask, 0.0F);
     });
 });
 

@@ -1,6 +1,6 @@
 // The smoothing pipelines are checked through the public ops that run them.
 
-#include <bromide/detail/solver_state.h>
+#include <bromide/detail/pipeline_constants.h>
 
 #include "core/harness.h"
 #include "reference/smoothing.h"

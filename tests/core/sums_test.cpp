@@ -1,3 +1,5 @@
+#include <bromide/detail/pipeline_constants.h>
+
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -29,18 +31,19 @@ void check_sums(const Image<Sum>& actual, const Image<Expected>& expected) {
 
 /// Each mode serves its own row lengths, so a trial's width is moved into the mode's range.
 Trial suited_to(std::string_view mode, Trial trial) {
+    using namespace detail::scan_rows;
     const int c = trial.channels;
     const auto squeeze = [&](int least, int most) {
         trial.width = least + (trial.width - 1) % (most - least + 1);
     };
     if (mode == "narrow") {
-        squeeze(1, 32);
+        squeeze(1, narrow_pixels);
     } else if (mode == "tiny") {
-        squeeze(33, 180 / c);
+        squeeze(narrow_pixels + 1, tiny_samples / c);
     } else if (mode == "small") {
-        squeeze(device() == Device() ? 1 : 180 / c + 1, 720 / c);
+        squeeze(device() == Device() ? 1 : tiny_samples / c + 1, small_samples / c);
     } else if (mode == "medium") {
-        squeeze(720 / c + 1, 50'000 / c);
+        squeeze(small_samples / c + 1, medium_samples_on_gpu / c);
     } else if (mode == "longest") {
         trial.width += 2880 * 35 / c;
     }

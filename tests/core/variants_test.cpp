@@ -93,6 +93,10 @@ void check_form(const detail::Variant& form, int least_step) {
 }  // namespace
 
 TEST_CASE("every variant agrees with plain loops", "[variants]") {
+    if (std::none_of(detail::variant_table().begin(), detail::variant_table().end(), is_wanted)) {
+        FAIL("BROMIDE_TEST_VARIANTS matches no " << to_string(device().backend())
+                                                 << " variant in this build");
+    }
     for (const detail::Variant& form : detail::variant_table()) {
         if (form.parameters.empty() && is_wanted(form)) {
             DYNAMIC_SECTION(form.name) {

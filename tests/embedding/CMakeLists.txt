@@ -25,12 +25,21 @@ endfunction()
 
 bromide_fake_driver(fake_cuda cuda)
 bromide_fake_driver(fake_opencl OpenCL)
-bromide_test_executable(fake_cuda_tests fake_cuda_test.cpp LIBRARIES fake_cuda fake_opencl)
+bromide_test_executable(fake_cuda_tests fake_cuda_test.cpp fake_capture_test.cpp LIBRARIES fake_cuda fake_opencl)
 bromide_test_on(cuda_driver DEVICES fake COMMAND fake_cuda_tests)
 
-bromide_test_executable(thread_tests threads_test.cpp)
+bromide_test_executable(thread_tests threads_test.cpp pool_test.cpp)
 bromide_test_on(threads DEVICES host COMMAND thread_tests)
-bromide_test_on(threads DEVICES ${gpus} COMMAND thread_tests ~[host])
+bromide_test_on(threads DEVICES ${gpus} COMMAND thread_tests ~[host]~[pool])
+
+bromide_test_executable(fork_tests fork_test.cpp)
+bromide_test_on(fork DEVICES host COMMAND fork_tests [host])
+bromide_test_on(fork_at_first_use DEVICES host COMMAND fork_tests [first-use])
+bromide_test_on(fork DEVICES fake ${gpus} COMMAND fork_tests [gpu])
+
+foreach(program thread_tests fork_tests)
+    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+endforeach()
 
 bromide_test_executable(resource_tests large_test.cpp resources_test.cpp)
 bromide_test_on(limits DEVICES host COMMAND resource_tests [host],[address-space])
@@ -56,7 +65,7 @@ add_dependencies(plugin_tests test_plugin)
 bromide_test_on(plugin DEVICES host ${gpus} COMMAND plugin_tests)
 # Blocks in a thread's cache count as in use.
 set_property(TEST plugin:host APPEND PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
-bromide_test_on(plugin DEVICES fake COMMAND plugin_tests [fake-cuda])
+bromide_test_on(plugin DEVICES fake COMMAND plugin_tests [fake-cuda],[fork])
 set_target_properties(test_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 set_target_properties(plugin_tests PROPERTIES BUILD_RPATH $ORIGIN)
 
@@ -66,7 +75,7 @@ bromide_test_on(adoption DEVICES opencl COMMAND opencl_tests)
 # Two devices, and so a context of two.
 set_property(TEST adoption:opencl APPEND PROPERTY ENVIRONMENT "POCL_DEVICES=basic pthread")
 
-# Oclgrind serves as a second platform, for this test alone.
+# Oclgrind serves here as a second platform, and below as a checker.
 bromide_test_on(platforms DEVICES opencl COMMAND opencl_tests [platforms])
 find_file(BROMIDE_OCLGRIND liboclgrind-rt-icd.so PATHS /usr/lib/oclgrind)
 if(BROMIDE_OCLGRIND AND EXISTS /etc/OpenCL/vendors)
@@ -75,6 +84,17 @@ if(BROMIDE_OCLGRIND AND EXISTS /etc/OpenCL/vendors)
     file(WRITE ${vendors}/oclgrind.icd "${BROMIDE_OCLGRIND}\n")
     set_property(TEST platforms:opencl APPEND PROPERTY ENVIRONMENT OCL_ICD_VENDORS=${vendors})
 endif()
+
+bromide_test_executable(oclgrind_tests oclgrind_test.cpp LIBRARIES OpenCL::OpenCL)
+bromide_test_on(oclgrind DEVICES opencl COMMAND oclgrind_tests)
+set(only_oclgrind ${CMAKE_CURRENT_BINARY_DIR}/only_oclgrind)
+file(MAKE_DIRECTORY ${only_oclgrind})
+if(BROMIDE_OCLGRIND)
+    file(WRITE ${only_oclgrind}/oclgrind.icd "${BROMIDE_OCLGRIND}\n")
+endif()
+set_property(TEST oclgrind:opencl APPEND PROPERTY ENVIRONMENT
+    OCL_ICD_VENDORS=${only_oclgrind} OCL_ICD_FILENAMES= OCLGRIND_CHECK_API=1 OCLGRIND_MAX_ERRORS=10)
+set_tests_properties(oclgrind:opencl PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: |OpenCL runtime error|OCLGRIND FATAL")
 
 find_package(CUDAToolkit QUIET)
 if(CUDAToolkit_FOUND)

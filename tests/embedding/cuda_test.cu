@@ -85,6 +85,89 @@ TEST_CASE("work waits its turn on the caller's stream, and copies nothing") {
     CHECK(samples_of(view) == std::vector<float>{20, 40, 60});
 }
 
+TEST_CASE("a graph replays the ops that it captured, and nothing else ends the capture", "[capture]") {
+    const Device gpu = open_or_skip("cuda:0");
+    const bool blocking = GENERATE(false, true);
+    CAPTURE(blocking);
+    cudaStream_t stream = nullptr;
+    REQUIRE(cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking) ==
+            cudaSuccess);
+    const AdoptedDevice captured = adopt_cuda_stream(gpu, stream), other = on_their_stream();
+    Image<uint32_t> sums = image_of<uint32_t>({1, 2, 3}, *captured),
+                    ones = image_of<uint32_t>({1, 1, 1}, *captured);
+    Image<uint32_t> turned(1, 3, 1, *captured), kept(1, 3, 1, *captured),
+        table = summed_area_table<uint32_t>(sums);
+    Image<float> on_default = image_of<float>({1, 2, 3}, gpu);
+    const auto is_valid = [&] {
+        cudaStreamCaptureStatus status{};
+        return cudaStreamIsCapturing(stream, &status) == cudaSuccess &&
+               status == cudaStreamCaptureStatusActive;
+    };
+    REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+
+    REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
+    add(sums, ones, sums);
+    transpose(sums, turned);
+    copy(turned, kept);
+    CHECK_NOTHROW(adopt_cuda_stream(gpu, stream));
+    REQUIRE(is_valid());
+
+    check_error(ErrorCode::unavailable, "being captured", [&] { summed_area_table(sums, table); });
+    check_error(ErrorCode::unavailable, "being captured", [&] { sums.to(Device()); });
+    check_error(ErrorCode::unavailable, "being captured", [&] { captured->sync(); });
+    REQUIRE(is_valid());
+
+    CHECK(samples_of(scan(image_of<double>({1, 2, 3}, *other))) == std::vector<double>{1, 3, 6});
+    REQUIRE(is_valid());
+    if (blocking) {
+        check_error(ErrorCode::unavailable, "cudaStreamNonBlocking",
+                    [&] { add(on_default, on_default, on_default); });
+    } else {
+        CHECK(samples_of(add(on_default, on_default)) == std::vector<float>{2, 4, 6});
+    }
+    REQUIRE(is_valid());
+
+    table = {};
+    on_default = {};
+    for (const Device& device : {*captured, *other, gpu}) {
+        device.release_cached_memory();
+        REQUIRE(is_valid());
+    }
+
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t replay = nullptr;
+    REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+    REQUIRE(cudaGraphInstantiateWithFlags(&replay, graph, 0) == cudaSuccess);
+    CHECK(samples_of(sums) == std::vector<uint32_t>{1, 2, 3});
+    for (int round = 0; round < 10; ++round) {
+        REQUIRE(cudaGraphLaunch(replay, stream) == cudaSuccess);
+    }
+    CHECK(samples_of(kept) == std::vector<uint32_t>{11, 12, 13});
+    cudaGraphExecDestroy(replay);
+    cudaGraphDestroy(graph);
+    cudaStreamDestroy(stream);
+}
+
+TEST_CASE("the driver frees memory only after the work that is queued on it", "[capture]") {
+    const AdoptedDevice device = on_their_stream();
+    device->set_cache_limit(0);
+    const Image<float> neighbour(4, 1, 1, *device);
+    Image<float> image(GENERATE(4, 1 << 22), 1, 1, *device);
+    add(image, image, image);
+
+    std::atomic<bool> reached{false};
+    const auto pause = [](void* flag) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        *static_cast<std::atomic<bool>*>(flag) = true;
+    };
+    cudaLaunchHostFunc(their_stream(), pause, &reached);
+    add(image, image, image);
+    image = {};
+    CHECK(reached);
+    CHECK(cudaStreamQuery(their_stream()) == cudaSuccess);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+}
+
 TEST_CASE("the runtime can read an Image") {
     const Image<float> image = image_of<float>({1, 2, 3}, open_or_skip("cuda:0"));
     float last = 0;

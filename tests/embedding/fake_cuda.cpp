@@ -1,5 +1,7 @@
 #include "embedding/fake_cuda.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -14,23 +16,35 @@ using Context = FakeCuda::Context;
 /// As in the real driver, most calls need one.
 Context& current_context() {
     const FakeCuda& state = fake_cuda();
-    if (state.shut_down || state.context_stack.empty()) {
+    if (state.shut_down || state.process != getpid() || state.context_stack.empty()) {
         std::abort();
     }
     return *state.context_stack.back();
 }
 
-int queue_work(void* stream) {
-    current_context().busy = true;
-    fake_cuda().last_work = {&current_context(), stream};
-    return 0;
+int break_capture() {
+    fake_cuda().capture.is_broken = true;
+    return 900;
 }
 
-/// For what may be freed without waiting for the work that uses it.
-int require_idle() {
-    if (current_context().busy) {
-        std::abort();
+/// For the calls that a capture forbids on every stream, unless the thread's mode is relaxed.
+int check_capture_mode() {
+    const bool forbidden =
+        fake_cuda().capture.stream != nullptr && fake_cuda().capture_mode != cuda::capture_mode_relaxed;
+    return forbidden ? break_capture() : 0;
+}
+
+bool is_captured(void* stream) {
+    return stream != nullptr && stream == fake_cuda().capture.stream;
+}
+
+int queue_work(void* stream) {
+    if (stream == nullptr && fake_cuda().capture.is_blocking) {
+        return break_capture();
     }
+    fake_cuda().capture.nodes += is_captured(stream) ? 1 : 0;
+    current_context().busy = true;
+    fake_cuda().last_work = {&current_context(), stream};
     return 0;
 }
 
@@ -64,6 +78,7 @@ FakeCuda& fake_cuda() {
 extern "C" {
 
 int cuInit(unsigned /*flags*/) {
+    fake_cuda().process = getpid();
     return std::atexit([] { fake_cuda().shut_down = true; });
 }
 int cuGetErrorString(int /*error*/, const char** text) {
@@ -97,6 +112,9 @@ int cuDevicePrimaryCtxRetain(Context** context, int device) {
 }
 
 int cuDevicePrimaryCtxRelease_v2(int device) {
+    if (fake_cuda().process != getpid()) {
+        std::abort();
+    }
     --fake_cuda().primary[device].holds;
     return 0;
 }
@@ -112,14 +130,25 @@ int cuCtxPopCurrent_v2(Context** /*context*/) {
 }
 
 int cuCtxSynchronize() {
-    return answer(&current_context().busy, false);
+    return fake_cuda().capture.stream != nullptr ? break_capture() : answer(&current_context().busy, false);
+}
+
+int cuStreamIsCapturing(void* stream, int* status) {
+    current_context();
+    return stream == nullptr && fake_cuda().capture.is_blocking ? cuda::error_would_join_capture
+                                                                : answer(status, is_captured(stream) ? 1 : 0);
+}
+
+int cuThreadExchangeStreamCaptureMode(int* mode) {
+    std::swap(*mode, fake_cuda().capture_mode);
+    return 0;
 }
 
 int cuStreamGetCtx(Context** stream, Context** context) {
-    return answer(context, *stream);
+    return answer(context, stream != nullptr ? *stream : &current_context());
 }
 int cuStreamSynchronize(void* stream) {
-    return queue_work(stream);
+    return is_captured(stream) || check_capture_mode() != 0 ? break_capture() : queue_work(stream);
 }
 
 int cuPointerGetAttribute(const char** value, int /*attribute*/, const char* address) {
@@ -141,13 +170,14 @@ int cuMemAlloc_v2(char** address, std::size_t bytes) {
     }
     *address = static_cast<char*>(std::malloc(bytes));
     fake_cuda().blocks[*address] = bytes;
-    return 0;
+    return check_capture_mode();
 }
 
 int cuMemFree_v2(char* address) {
     fake_cuda().blocks.erase(address);
     std::free(address);
-    return require_idle();
+    current_context().busy = false;
+    return check_capture_mode();
 }
 
 int cuMemsetD8Async(void* /*address*/, unsigned char /*value*/, std::size_t /*count*/, void* stream) {
@@ -174,7 +204,7 @@ int cuMemcpy2DUnaligned_v2(const cuda::Copy2d* copy) {
 }
 
 int cuModuleLoadDataEx(std::string** module, const char* ptx) {
-    const int error = fake_cuda().compile_error;
+    const int error = std::max(fake_cuda().compile_error, check_capture_mode());
     fake_cuda().modules += error == 0 ? 1 : 0;
     fake_cuda().last_ptx = ptx;
     return error != 0 ? error : answer(module, new std::string(ptx));
@@ -183,7 +213,11 @@ int cuModuleLoadDataEx(std::string** module, const char* ptx) {
 int cuModuleUnload(const std::string* module) {
     delete module;
     --fake_cuda().modules;
-    return require_idle();
+    // The manual does not say that this waits for the module's kernels.
+    if (current_context().busy) {
+        std::abort();
+    }
+    return 0;
 }
 
 int cuModuleGetFunction(const char** kernel, const std::string* module, const char* name) {

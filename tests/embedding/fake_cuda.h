@@ -6,8 +6,8 @@
 #include <vector>
 
 /// The state of a stand-in for libcuda.so.1, with GPUs of capability 8.8 and 9.9. Their memory is the host's,
-/// and their kernels do nothing. It promises no more than CUDA's manual does, and aborts where that is relied
-/// on. Only one thread may use it.
+/// and their kernels do nothing. It aborts on a call that the real driver would not survive, such as one in
+/// the child of a fork. Only one thread may use it.
 struct FakeCuda {
     static constexpr std::size_t memory_bytes = std::size_t{400} << 20;
     static constexpr std::size_t most_pitch = 1 << 20;
@@ -23,7 +23,18 @@ struct FakeCuda {
         void* stream;
     };
 
+    /// A stream that is being captured into a graph, in CUDA's default mode.
+    struct Capture {
+        void* stream = nullptr;
+        bool is_blocking = false;
+        int nodes = 0;
+        bool is_broken = false;
+    };
+
     Context primary[2];
+    Capture capture;
+    int capture_mode = 0;  ///< The calling thread's.
+    int process = 0;       ///< The one that called cuInit.
     std::vector<Context*> context_stack;
     std::map<const char*, std::size_t> blocks;
     int modules = 0;

@@ -112,7 +112,7 @@ TEST_CASE("after a failed compilation nothing is launched, and the next call tri
     CHECK(driver.launches > launches);
 }
 
-TEST_CASE("a block is freed only after the work on it, and without the caller's stream") {
+TEST_CASE("memory is freed without the caller's stream") {
     FakeCuda& driver = fake_cuda();
     FakeCuda::Context* context = &driver.primary[0];
     const std::size_t blocks = driver.blocks.size();
@@ -164,6 +164,19 @@ TEST_CASE("an OpenCL allocation waits for memory that queued work still holds") 
     REQUIRE(fake_opencl().bytes_in_use >= std::size_t{300} << 20);
     image = Image<uint8_t>(1 << 20, 200, 1, device);
     CHECK(fake_opencl().bytes_in_use == device.counters().bytes_held);
+}
+
+TEST_CASE("an OpenCL op in place loses `restrict` on just the buffers that are the same") {
+    const Device device = open_fake("opencl:1");
+    Image<uint16_t> image(8, 8, 1, device), other(8, 8, 1, device);
+    const auto promises = [](const std::string& name) {
+        return fake_opencl().last_source.find("*restrict _" + name + ",") != std::string::npos;
+    };
+    add(other, other, image);
+    CHECK((promises("first") && promises("second") && promises("output")));
+    add(other, image, image);
+    CHECK((promises("first") && !promises("second") && !promises("output")));
+    CHECK(fake_opencl().last_source.find("*_output,") != std::string::npos);
 }
 
 TEST_CASE("an OpenCL kernel's own limit explains a failed launch, and prevents none") {

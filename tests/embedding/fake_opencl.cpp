@@ -106,6 +106,11 @@ int clEnqueueNDRangeKernel(void* /*queue*/, void* /*kernel*/, unsigned /*dimensi
     return fits ? 0 : opencl::error_invalid_work_group_size;
 }
 
+void* clCreateProgramWithSource(void* /*context*/, unsigned /*count*/, const char** sources) {
+    fake_opencl().last_source = sources[0];
+    return nullptr;
+}
+
 // The rest succeed, and what they make is null.
 intptr_t succeed() {
     return 0;
@@ -114,8 +119,8 @@ intptr_t succeed() {
 [[gnu::alias("succeed")]] intptr_t clGetPlatformInfo(), clGetCommandQueueInfo(), clGetMemObjectInfo(),
     clGetProgramBuildInfo(), clRetainContext(), clRetainCommandQueue(), clReleaseContext(),
     clReleaseCommandQueue(), clReleaseProgram(), clReleaseKernel(), clCreateContext(), clCreateCommandQueue(),
-    clCreateProgramWithSource(), clBuildProgram(), clCreateKernel(), clSetKernelArg(), clEnqueueFillBuffer(),
-    clEnqueueReadBuffer(), clEnqueueWriteBuffer(), clEnqueueCopyBuffer(), clEnqueueReadBufferRect(),
-    clEnqueueWriteBufferRect(), clEnqueueCopyBufferRect();
+    clBuildProgram(), clCreateKernel(), clSetKernelArg(), clEnqueueFillBuffer(), clEnqueueReadBuffer(),
+    clEnqueueWriteBuffer(), clEnqueueCopyBuffer(), clEnqueueReadBufferRect(), clEnqueueWriteBufferRect(),
+    clEnqueueCopyBufferRect();
 
 }  // extern "C"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 /// The state of a stand-in for libOpenCL.so.1. Of its devices only the last two are usable. It holds no
 /// pixels and runs nothing. Only one thread may use it.
@@ -11,6 +12,7 @@ struct FakeOpencl {
     std::size_t bytes_released = 0;      ///< Of those. They are free once the queue has finished.
     std::size_t threads_reported = 256;  ///< For any kernel's work group.
     std::size_t threads_launched = 256;  ///< The most that a launch takes.
+    std::string last_source;
 };
 
 FakeOpencl& fake_opencl();

@@ -122,6 +122,17 @@ TEST_CASE("work waits its turn in the caller's queue, and copies nothing") {
     CHECK(buffer.download() == std::vector<float>{40, 80, 120});
 }
 
+TEST_CASE("an op in place gets kernels that make no promise about aliases, and other calls keep theirs") {
+    const AdoptedDevice device = adopt_opencl_queue(theirs().queue);
+    Image<float> first = image_of<float>({1, 2}, *device), second = add(first, first);
+    CHECK(device->counters().compilations == 1);
+    for (int round = 0; round < 2; ++round) {
+        add(first, second, first);
+        CHECK(device->counters().compilations == 2);
+    }
+    CHECK(samples_of(first) == std::vector<float>{5, 10});
+}
+
 TEST_CASE("a queue is held until its Device and the last Image have gone") {
     cl_command_queue queue = clCreateCommandQueue(theirs().context, theirs().devices[0], 0, nullptr);
     AdoptedDevice device = adopt_opencl_queue(queue);

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "embedding/child_process.h"
 #include "embedding/chosen_device.h"
 #include "embedding/fake_cuda.h"
 #include "embedding/process.h"
@@ -44,6 +45,20 @@ TEST_CASE("a plug-in is loaded and unloaded again and again, and nothing piles u
     CHECK(thread_count() == threads);
     // The smallest leak is 32 bytes. Drivers keep a little for each context that has been.
     CHECK((heap_bytes() - heap) / rounds < (device_name() == "host" ? 24 : 500'000));
+}
+
+TEST_CASE("a child unloads the plug-in that it inherited, and a fork after unloading is safe", "[fork]") {
+    void* plugin = dlopen(plugin_file, RTLD_NOW);
+    REQUIRE(plugin != nullptr);
+    if (reinterpret_cast<long (*)(const char*, int)>(dlsym(plugin, "sum_on"))(device_name().c_str(), 1) ==
+        -1) {
+        skip("there is no " + device_name());
+    }
+    CHECK(in_child([&] {
+              return dlclose(plugin) == 0 && dlopen(plugin_file, RTLD_NOW | RTLD_NOLOAD) == nullptr;
+          }) == "ok");
+    dlclose(plugin);
+    CHECK(in_child([] { return true; }) == "ok");
 }
 
 TEST_CASE("unloading gives a GPU's memory, kernels and context back", "[.fake-cuda]") {

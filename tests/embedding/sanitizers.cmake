@@ -80,7 +80,7 @@ function(bromide_sanitized_test kind program)
     set(suppressions suppressions=${CMAKE_CURRENT_FUNCTION_LIST_DIR})
     set_property(TEST ${arg_DEVICES} APPEND PROPERTY ENVIRONMENT
         BROMIDE_TEST_STEP=23 ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
-        LSAN_OPTIONS=${suppressions}/foreign_leaks.txt TSAN_OPTIONS=allocator_may_return_null=1:${suppressions}/unseen_locks.txt)
+        LSAN_OPTIONS=${suppressions}/foreign_leaks.txt TSAN_OPTIONS=allocator_may_return_null=1)
 endfunction()
 
 foreach(program api_tests device_tests io_files_test look_tests)
@@ -93,7 +93,3 @@ bromide_sanitized_test(address opencl_tests DEVICES opencl)
 bromide_sanitized_test(address outlive_main DEVICES host fake)
 
 bromide_sanitized_test(thread thread_tests DEVICES host opencl ARGUMENTS ~[host])
-add_library(visible_pool OBJECT visible_pool.cpp)
-target_compile_options(visible_pool PRIVATE ${flags_thread} -O0)
-bromide_warnings(visible_pool)
-target_link_libraries(thread_tests_thread PRIVATE visible_pool)

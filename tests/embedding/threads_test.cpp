@@ -8,13 +8,14 @@
 #include "embedding/process.h"
 #include "support/catch.h"
 #include "support/images.h"
+#include "system/resources.h"
 
 using namespace bromide;
 using namespace bromide::test;
 
 namespace {
 
-constexpr int thread_total = 8;
+constexpr int thread_total = 16;
 
 /// What `work` returns on each of several threads that start together.
 template <class Work>
@@ -41,7 +42,7 @@ auto on_all_threads(const Work& work) {
 
 /// Each level has its own size and results, so that arguments crossing between threads would show.
 int wrong_results(const Device& device, int level) {
-    const int width = 700 + 61 * level, height = 300;
+    const int width = 400 + 31 * level, height = 300;
     Image<uint8_t> image(width, height, 3, device);
     fill(image, level);
     const Image<uint8_t> doubled = add(image, image);
@@ -73,6 +74,7 @@ TEST_CASE("threads race to open a device and to run its first ops", "[first-use]
 
 TEST_CASE("each thread gets its own error, and the others go on") {
     const Device device = open_or_skip();
+    set_host_threads(thread_total);
     const auto wrong = on_all_threads([&](int i) {
         int count = 0;
         for (int round = 0; round < 5; ++round) {
@@ -100,7 +102,7 @@ TEST_CASE("the caller caps the host's threads, and the default follows affinity"
     };
     threads_with(2);  // a sanitizer starts its own thread with the first
     const long alone = threads_with(1);
-    CHECK(threads_with(5) == alone + 4);
+    CHECK(threads_with(20) == alone + 19);
     CHECK(threads_with(2) == alone + 1);
 
     cpu_set_t all, one;
@@ -112,5 +114,6 @@ TEST_CASE("the caller caps the host's threads, and the default follows affinity"
     CHECK(host_threads() == 1);
     REQUIRE(sched_setaffinity(0, sizeof all, &all) == 0);
     set_host_threads(0);
-    CHECK(host_threads() == std::min(CPU_COUNT(&all), 256));
+    CHECK(host_threads() ==
+          std::min({int64_t{CPU_COUNT(&all)}, detail::cpu_quota().value_or(256), int64_t{256}}));
 }

@@ -49,9 +49,9 @@ TEST_CASE("each runtime keeps its own errors") {
     nowhere.memory = nullptr;
     check_error(ErrorCode::device_failure, "host pointer", [&] {
         detail::PipelineCall({"add", SampleType::float32, SampleType::float32, 1}, Device())
-            .input(nowhere)
-            .input(nowhere)
-            .output(image.view().raw())
+            .input("first", nowhere)
+            .input("second", nowhere)
+            .output("output", image.view().raw())
             .run();
     });
     CHECK(own_errors.size() == 1);

@@ -33,6 +33,9 @@ std::vector<Bytes> jpeg_seeds() {
         libjpeg_file(smooth_image(4, 4, 4), {JpegCoding::ycck, {}, 0, cyan_only_press_profile()}),
         with_jpeg_xmp(with_jpeg_iptc(libjpeg_file(smooth_image(4, 2, 1)), iptc_caption("Caption")),
                       busy_xmp())};
+    const Bytes commented =
+        with_jpeg_segment(libjpeg_file(smooth_image(4, 2, 1)), 0xfe, bytes_of("caf\xc3\xa9"));
+    seeds.push_back(joined(with_jpeg_picture_list(commented, {0x010002, 0}), commented));
     for (const Bytes& exif : exif_seeds()) {
         seeds.push_back(with_jpeg_exif(libjpeg_file(colour, {JpegCoding::arithmetic}), exif));
     }
@@ -46,6 +49,14 @@ std::vector<Bytes> png_seeds() {
     save(Photo{smooth_image(2, 1, 4), with_profile(display_p3_profile()), {}}, folder.file("a.png"));
     return {
         read_file(folder.file("a.png")),
+        png_file({1,
+                  1,
+                  8,
+                  0,
+                  Bytes(2),
+                  {raw_profile_chunk("exif", exif_seeds()[0], "tEXt"),
+                   raw_profile_chunk("iptc", iptc_caption("Caption"), "tEXt")},
+                  {text_chunk("Title", "a", "iTXt", true)}}),
         png_file({2, 1, 8, 2, Bytes(7), {gamma_chunk(1.8), primaries, density}, {{"eXIf", exif_seeds()[0]}}}),
         png_file({1, 1, 16, 6, Bytes(9), {{"cICP", {12, 13, 0, 1}}, xmp_chunk(busy_xmp())}}),
         png_file({3, 1, 1, 3, Bytes(2), {{"PLTE", Bytes(6)}, {"tRNS", {9}}, {"acTL", Bytes(8)}}}),

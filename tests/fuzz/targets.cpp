@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 
 namespace bromide::fuzz {
@@ -32,10 +31,10 @@ auto unless_refused(const Read& read) -> std::optional<decltype(read())> {
     }
 }
 
-/// A free name in the current folder. Replacing a file would wait for the disk.
-const char* fresh(const char* name) {
-    std::remove(name);
-    return name;
+Photo resaved(const Photo& photo, FileFormat format, Warnings& warnings) {
+    Bytes file;
+    warnings = encode_photo(photo, format, file, "saved", {95, 1});
+    return decode_photo(file.data(), file.size(), "saved");
 }
 
 void cube_target(const Bytes& bytes) {
@@ -50,9 +49,9 @@ void cube_target(const Bytes& bytes) {
 
 void check_resaved(const Photo& photo) {
     const bool turned = photo.metadata.orientation() >= Orientation::transpose;
-    for (const char* name : {"saved.jpg", "saved.png"}) {
-        save(photo, fresh(name), {95, 1});
-        Photo back = load_photo(name);
+    for (const FileFormat format : file_formats()) {
+        Warnings warnings;
+        Photo back = resaved(photo, format, warnings);
         make_upright(back, 1);
         require(back.width() == (turned ? photo.height() : photo.width()),
                 "the picture stays the same way up");
@@ -61,9 +60,9 @@ void check_resaved(const Photo& photo) {
 }
 
 void check_file(const Bytes& bytes) {
-    std::ofstream(fresh("input"), std::ios::binary)
-        .write(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    if (auto photo = unless_refused([] { return load_photo("input", {4096, 1}); })) {
+    if (auto photo = unless_refused([&] {
+            return decode_photo(bytes.data(), bytes.size(), "input", {4096, 1});
+        })) {
         check_resaved(*photo);
         convert_colour_space(*photo, Metadata(), 1);
     }
@@ -94,11 +93,12 @@ void exif_target(const Bytes& bytes) {
 void xmp_target(const Bytes& bytes) {
     Photo photo{Image<uint8_t>(2, 1), {}, {}};
     photo.metadata.xmp.assign(bytes.begin(), bytes.end());
-    save(photo, fresh("saved.png"));
-    const Photo back = load_photo("saved.png");
+    Warnings warnings;
+    const Photo back = resaved(photo, FileFormat::png, warnings);
     require(back.metadata.xmp.size() <= bytes.size(), "saving only removes XMP");
-    require(save(back, fresh("saved.jpg")).empty(), "what is kept of XMP is sound");
-    require(load_photo("saved.jpg").metadata.xmp == back.metadata.xmp, "XMP passes from PNG to JPEG");
+    require(resaved(back, FileFormat::jpeg, warnings).metadata.xmp == back.metadata.xmp,
+            "XMP passes from PNG to JPEG");
+    require(warnings.empty(), "what is kept of XMP is sound");
 }
 
 void (*chosen_target)(const Bytes&) = nullptr;

@@ -1,15 +1,23 @@
 find_package(JPEG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(io_fixtures STATIC fixtures.cpp foreign_inputs.cpp)
+add_library(io_fixtures STATIC child_process.cpp fixtures.cpp foreign_inputs.cpp)
 target_compile_definitions(io_fixtures PRIVATE BROMIDE_TRANSFER_COMMAND="$<TARGET_FILE:transfer>")
 target_link_libraries(io_fixtures PUBLIC bromide::io PRIVATE JPEG::JPEG ZLIB::ZLIB PkgConfig::BROMIDE_LCMS2)
 add_dependencies(io_fixtures transfer)
 bromide_warnings(io_fixtures)
 
-bromide_add_test(io_files_test conversion_test.cpp cube_test.cpp metadata_test.cpp pixels_test.cpp LIBRARIES io_fixtures)
-bromide_add_test(io_interruption_test interruption_test.cpp LIBRARIES io_fixtures)
-target_link_options(io_interruption_test PRIVATE LINKER:--wrap=open)
+bromide_add_test(io_files_test
+    attachments_test.cpp conversion_test.cpp cube_test.cpp layouts_test.cpp memory_test.cpp
+    metadata_test.cpp pixels_test.cpp texts_test.cpp
+    LIBRARIES io_fixtures)
+# The sanitizers, which also run the program above, cannot work under this one's caps.
+bromide_add_test(io_limits_test limits_test.cpp LIBRARIES io_fixtures)
+bromide_add_test(io_access_test access_test.cpp LIBRARIES io_fixtures)
+bromide_add_test(io_interruption_test interruption_test.cpp syncing_test.cpp LIBRARIES io_fixtures)
+target_link_options(io_interruption_test PRIVATE LINKER:--wrap=open,--wrap=fsync)
+bromide_add_test(io_jpeg_defaults_test jpeg_defaults_test.cpp LIBRARIES io_fixtures JPEG::JPEG)
+target_link_options(io_jpeg_defaults_test PRIVATE LINKER:--wrap=jpeg_set_defaults,--wrap=jpeg_start_compress)
 bromide_add_test(cube_ffmpeg_test cube_ffmpeg_test.cpp LIBRARIES io_fixtures)
 bromide_add_test(io_samples_test samples_test.cpp LIBRARIES io_fixtures)
 bromide_add_test(transfer_command_test command_test.cpp LIBRARIES io_fixtures)

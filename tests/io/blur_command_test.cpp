@@ -88,6 +88,35 @@ TEST_CASE_METHOD(Blur, "a photo and its map are matched as they are displayed") 
     }
 }
 
+TEST_CASE_METHOD(Blur, "blur reads stdin and writes stdout, with any number of threads or none") {
+    run(by_depth);
+    // No thread starts when one stack is larger than all the memory that the process may have.
+    for (const std::string limits : {"", "prlimit --as=3221225472 --stack=4294967296"}) {
+        const Outcome piped = run_program(BROMIDE_COMMAND, *this,
+                                          {"blur", "-", "-o", "-", "--radius", "4.5", "--depth", "map.png",
+                                           "--focus", "0.25", "--threads", "016"},
+                                          "cat in.png | " + limits);
+        CHECK(piped.status == 0);
+        CHECK((bytes_of(piped.output) == read_file(file("out.png"))));
+    }
+    run({"--radius", "2", "--format", "jpg"}, 2, "--format is for stdout");
+}
+
+TEST_CASE_METHOD(Blur, "every number of every subcommand is decimal") {
+    const auto error_of = [&](const Words& words) {
+        return run_program(BROMIDE_COMMAND, *this, words).output;
+    };
+    // As octal, each would be in range.
+    CHECK(mentions(error_of({"bench", "--threads", "0300"}), "'0300' is not from 1 to 256"));
+    CHECK(mentions(error_of({"tune", "--shrink", "040"}), "'040' is not from 1 to 32"));
+    CHECK(mentions(error_of({"compare", "in.png", "in.png", "--quality", "0101"}), "is not from 1 to 100"));
+    CHECK(mentions(error_of({"smooth", "in.png", "-o", "o.png", "--sigma", "1", "--max-iterations", "0x10"}),
+                   "not a decimal number"));
+    run({"--radius", "010", "--max-pixels", "1.2e3"});
+    CHECK(largest_difference(shown("out.png"), box_blur(photo, 10)) == 0);
+    run({"--radius", "1", "--max-pixels", "1.199e3"}, 1, "in.png: 40 x 30");
+}
+
 TEST_CASE_METHOD(Blur, "blur refuses bad input in one line, and writes nothing") {
     run({"--radius", "-1"}, 2, "'-1' is not from 0");
     run({"--radius", "nan"}, 2, "'nan' is not from 0");

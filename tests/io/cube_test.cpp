@@ -66,6 +66,7 @@ TEST_CASE("an identity loads however it was typed or saved") {
           replaced(plain, "\n", "\r"), plain.substr(0, plain.size() - 1), replaced(plain, " ", "\t"),
           replaced(plain, "\n", " \n\n  "), replaced(plain, "\n", " # a note\n#\n"),
           replaced(plain, "1", "+10.0E-1"), replaced(plain, "0", "-.0"), replaced(plain, "0", "1e-60"),
+          identity_after("BMD_TITLE \"x\"\nLUT_3D_SIZE 2"),
           identity_after("TITLE \"Caf\xe9 #2\"\nlut_3d_size 002"),
           identity_after(
               "DOMAIN_MIN 0 0 0\nLUT_3D_INPUT_RANGE 0 1\nLUT_1D_INPUT_RANGE 0 1\nLUT_3D_SIZE 2")}) {

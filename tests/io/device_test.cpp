@@ -1,6 +1,9 @@
 // Built once for each GPU backend, which BROMIDE_TEST_BACKEND names.
 
+#include <bromide/bromide.h>
+
 #include "fixtures.h"
+#include "foreign_inputs.h"
 #include "support/catch.h"
 
 using namespace bromide;
@@ -48,5 +51,36 @@ TEST_CASE("the command writes the same bytes on a device as on the host") {
             REQUIRE(outcome.status == 0);
         }
         CHECK((read_file(folder.file("host.png")) == read_file(folder.file(BROMIDE_TEST_BACKEND ".png"))));
+    }
+}
+
+TEST_CASE(
+    "the methods that compare places give the host's result on a device, with masks and a turned reference") {
+    if (backend_absent()) {
+        return;
+    }
+    const ScratchFolder folder;
+    const Image<uint8_t> picture = smooth_image(200, 120, 3);
+    Image<uint8_t> mask(200, 120, 1), upside_down(200, 120, 3);
+    fill(mask.region({20, 10, 150, 100}), uint8_t{255});
+    convert(reoriented(picture, Orientation::rotate_180), upside_down);
+    Metadata turned;
+    turned.exif = exif_block({3});
+    save(upside_down, turned, folder.file("reference.png"));
+    save(transfer(picture, TransferFunction{{0.05F, 0.8F}, 0, 255, 0, 255}), folder.file("source.png"));
+    save(mask, folder.file("mask.png"));
+
+    for (const char* method : {"light", "local", "natural"}) {
+        for (const std::string device : {"host", BROMIDE_TEST_BACKEND}) {
+            const Outcome outcome =
+                run_transfer(folder, {"source.png", "-r", "reference.png", "--method", method, "--mask",
+                                      "mask.png", "--confine", "--reference-mask", "mask.png", "-o",
+                                      device + ".png", "--device", device});
+            INFO(outcome.output);
+            REQUIRE(outcome.status == 0);
+        }
+        const Image<uint8_t> on_host = load<uint8_t>(folder.file("host.png"));
+        CHECK(largest_difference(on_host, load<uint8_t>(folder.file("source.png"))) > 10);
+        CHECK(largest_difference(on_host, load<uint8_t>(folder.file(BROMIDE_TEST_BACKEND ".png"))) <= 1);
     }
 }

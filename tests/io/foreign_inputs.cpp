@@ -7,6 +7,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdlib>
+#include <iomanip>
+#include <sstream>
 
 namespace bromide::test {
 namespace {
@@ -21,14 +23,6 @@ void append_number(Bytes& bytes, uint32_t value, int size, bool big_endian = tru
     }
 }
 
-Bytes deflated(const Bytes& bytes) {
-    uLongf size = compressBound(bytes.size());
-    Bytes compressed(size);
-    compress(compressed.data(), &size, bytes.data(), bytes.size());
-    compressed.resize(size);
-    return compressed;
-}
-
 Bytes close_to_bytes(cmsHPROFILE profile) {
     cmsUInt32Number size = 0;
     cmsSaveProfileToMem(profile, nullptr, &size);
@@ -41,6 +35,37 @@ Bytes close_to_bytes(cmsHPROFILE profile) {
 }
 
 }  // namespace
+
+Bytes joined(Bytes first, const Bytes& second) {
+    append(first, second);
+    return first;
+}
+
+Bytes deflated(const Bytes& bytes) {
+    uLongf size = compressBound(bytes.size());
+    Bytes compressed(size);
+    compress(compressed.data(), &size, bytes.data(), bytes.size());
+    compressed.resize(size);
+    return compressed;
+}
+
+Bytes deflated_zeros(int megabytes) {
+    Bytes zeros(1'000'000), piece(10'000);
+    z_stream stream{};
+    deflateInit(&stream, Z_DEFAULT_COMPRESSION);
+    stream.next_in = zeros.data();
+    stream.avail_in = zeros.size();
+    stream.next_out = piece.data();
+    stream.avail_out = piece.size();
+    deflate(&stream, Z_FULL_FLUSH);  // What follows the header of two bytes can now be repeated.
+    piece.resize(stream.total_out);
+    deflateEnd(&stream);
+    Bytes compressed = piece;
+    for (int copy = 1; copy < megabytes; ++copy) {
+        compressed.insert(compressed.end(), piece.begin() + 2, piece.end());
+    }
+    return compressed;
+}
 
 Bytes libjpeg_file(const Image<uint8_t>& pixels, const JpegRecipe& recipe) {
     jpeg_error_mgr errors{};
@@ -217,15 +242,46 @@ Bytes with_jpeg_xmp(const Bytes& jpeg, const std::string& xmp) {
     return with_jpeg_segment(jpeg, 0xe1, bytes_of("http://ns.adobe.com/xap/1.0/" + ('\0' + xmp)));
 }
 
-PngChunk xmp_chunk(const std::string& xmp, const std::string& name, bool compressed) {
-    Bytes data = bytes_of("XML:com.adobe.xmp");
+PngChunk text_chunk(const std::string& keyword, const std::string& text, const std::string& name,
+                    bool compressed) {
+    Bytes data = bytes_of(keyword);
     if (name == "iTXt") {
         append(data, {0, compressed, 0, 0, 0});
     } else {
         append(data, Bytes(compressed ? 2 : 1));
     }
-    append(data, compressed ? deflated(bytes_of(xmp)) : bytes_of(xmp));
+    append(data, compressed ? deflated(bytes_of(text)) : bytes_of(text));
     return {name, data};
+}
+
+PngChunk xmp_chunk(const std::string& xmp, const std::string& name, bool compressed) {
+    return text_chunk("XML:com.adobe.xmp", xmp, name, compressed);
+}
+
+PngChunk raw_profile_chunk(const std::string& type, const Bytes& block, const std::string& name) {
+    std::ostringstream text;
+    text << '\n' << type << '\n' << std::setw(8) << block.size() << std::hex << std::setfill('0');
+    for (std::size_t at = 0; at < block.size(); ++at) {
+        text << (at % 36 == 0 ? "\n" : "") << std::setw(2) << int{block[at]};
+    }
+    return text_chunk("Raw profile type " + type, text.str() + '\n', name, name != "tEXt");
+}
+
+PngChunk profile_chunk(const Bytes& icc) {
+    return {"iCCP", joined({'i', 'c', 'c', 0, 0}, deflated(icc))};
+}
+
+Bytes with_jpeg_picture_list(const Bytes& jpeg, const std::vector<uint32_t>& further_types) {
+    constexpr uint32_t entry_size = 16;
+    constexpr uint32_t list_position = 26;
+    constexpr uint32_t primary_type = 0x030000;
+    Bytes data = bytes_of({"MPF\0MM\0*\0\0\0\x08\0\1", 14});
+    const auto list_size = static_cast<uint32_t>(entry_size * (1 + further_types.size()));
+    append(data, png_numbers({0xb0020007, list_size, list_position, 0, primary_type, 0, 0, 0}));
+    for (const uint32_t type : further_types) {
+        append(data, png_numbers({type, 0, 0, 0}));
+    }
+    return with_jpeg_segment(jpeg, 0xe2, data);
 }
 
 Bytes with_jpeg_iptc(const Bytes& jpeg, const Bytes& iptc) {

@@ -6,6 +6,12 @@
 
 namespace bromide::test {
 
+Bytes joined(Bytes first, const Bytes& second);
+Bytes deflated(const Bytes& bytes);
+
+/// The start of a zlib stream, which is quick to make however much it inflates to.
+Bytes deflated_zeros(int megabytes);
+
 enum class JpegCoding { baseline, progressive, arithmetic, ycck };
 
 struct JpegRecipe {
@@ -60,6 +66,17 @@ Bytes camera_exif_block(const std::string& interoperability_index);
 std::string xmp_packet(const std::string& attributes = "", const std::string& elements = "");
 Bytes with_jpeg_xmp(const Bytes& jpeg, const std::string& xmp);
 PngChunk xmp_chunk(const std::string& xmp, const std::string& name = "iTXt", bool compressed = false);
+
+PngChunk text_chunk(const std::string& keyword, const std::string& text, const std::string& name = "tEXt",
+                    bool compressed = false);
+
+/// A block of metadata as hexadecimal text, as GIMP and ImageMagick write it.
+PngChunk raw_profile_chunk(const std::string& type, const Bytes& block, const std::string& name = "zTXt");
+
+PngChunk profile_chunk(const Bytes& icc);
+
+/// Adds a Multi-Picture Format segment, which lists the JPEG itself and further pictures of these types.
+Bytes with_jpeg_picture_list(const Bytes& jpeg, const std::vector<uint32_t>& further_types);
 
 /// Adds Photoshop's segment, with a thumbnail and these IPTC records.
 Bytes with_jpeg_iptc(const Bytes& jpeg, const Bytes& iptc);

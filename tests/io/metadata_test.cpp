@@ -2,31 +2,13 @@
 
 #include <array>
 
-#include "foreign_inputs.h"
+#include "resaving.h"
 #include "support/catch.h"
 
 using namespace bromide;
 using namespace bromide::test;
 
 namespace {
-
-struct Resaving : ScratchFolder {
-    Warnings warnings;
-
-    Photo load_bytes(const Bytes& bytes) const {
-        write_file(file("input"), bytes);
-        return load_photo(file("input"));
-    }
-
-    Photo resave(const Photo& photo, const std::string& name) {
-        warnings = save(photo, file(name));
-        return load_photo(file(name));
-    }
-};
-
-Photo photo_with(const Metadata& metadata, int channels = 3) {
-    return {smooth_image(8, 4, channels), metadata, {}};
-}
 
 Metadata with_exif(const Bytes& exif) {
     Metadata metadata;
@@ -206,15 +188,14 @@ TEST_CASE_METHOD(Resaving, "XMP that is damaged, or too large for the format, is
     CHECK(warns_only_of(load_bytes(png_file(recipe)).warnings, "iTXt"));
 }
 
-TEST_CASE_METHOD(Resaving,
-                 "IPTC stays in a JPEG without Photoshop's thumbnail, and a PNG warns of its loss") {
+TEST_CASE_METHOD(Resaving, "IPTC passes between JPEG and PNG, without Photoshop's thumbnail") {
     const Bytes jpeg = libjpeg_file(smooth_image(8, 8, 3));
     const Bytes iptc = iptc_caption(GENERATE("A caption", "Caption!"));
     Photo photo = load_bytes(with_jpeg_iptc(jpeg, iptc));
     CHECK(resave(photo, "a.jpg").metadata.iptc == iptc);
     CHECK_FALSE(contains(read_file(file("a.jpg")), bytes_of("old thumb")));
-    resave(photo, "a.png");
-    CHECK(warns_only_of(warnings, "IPTC"));
+    CHECK(resave(resave(photo, "a.png"), "b.jpg").metadata.iptc == iptc);
+    CHECK(warnings.empty());
 
     photo.metadata.iptc.resize(65506);
     CHECK(resave(photo, "a.jpg").metadata.iptc.size() == 65506);
@@ -282,6 +263,36 @@ TEST_CASE_METHOD(Resaving, "a profile that PNG forbids is dropped with a warning
     PngRecipe recipe;
     recipe.before_pixels = {{"iCCP", Bytes(100, 'x')}};
     CHECK(warns_only_of(load_bytes(png_file(recipe)).warnings, "profile"));
+}
+
+TEST_CASE_METHOD(Resaving,
+                 "a PNG gets no block that is too large to be read back, and a warning gives its size") {
+    // Noise makes the compressed profile larger than the profile.
+    const auto profile_of_size = [](uint32_t size) {
+        Bytes profile = display_p3_profile();
+        const int padding = static_cast<int>(size - profile.size());
+        profile = joined(profile, samples_of(noise_image<uint8_t>(padding, 1, 1)));
+        std::copy_n(png_numbers({size}).begin(), 4, profile.begin());
+        return profile;
+    };
+    const Photo jpeg = resave(photo_with(with_profile(profile_of_size(15'000'000))), "a.jpg");
+    CHECK(jpeg.metadata.icc_profile.size() == 15'000'000);
+    CHECK(resave(jpeg, "a.png").warnings.empty());
+    CHECK(warns_only_of(warnings, "the colour profile takes 15 MB"));
+
+    for (const uint32_t size : {7'900'000, 8'000'000}) {
+        const Photo png = resave(photo_with(with_profile(profile_of_size(size))), "a.png");
+        CHECK(png.warnings.empty());
+        CHECK(png.metadata.icc_profile.size() == (size < 8'000'000 ? size : 0));
+        CHECK(warnings.size() == (size < 8'000'000 ? 0 : 1));
+    }
+
+    Photo photo = photo_with(with_exif(exif_block({})));
+    photo.metadata.exif.resize(8'100'000);
+    CHECK(resave(photo, "a.png").warnings.empty());
+    CHECK(warns_only_of(warnings, "the EXIF takes 8.1 MB"));
+    photo.metadata.exif.resize(7'900'000);
+    CHECK(resave(photo, "a.png").metadata.exif.size() == 7'900'000);
 }
 
 TEST_CASE_METHOD(Resaving, "PNG colour chunks are copied, none is invented, and none changes the samples") {

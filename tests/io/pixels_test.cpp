@@ -301,8 +301,9 @@ TEST_CASE_METHOD(Files, "a PNG is not called damaged for lack of memory, nor giv
         write_file(input, bytes);
         return run_transfer(*this, {"input", "-r", "input", "-o", "a.png"}, "ulimit -v 500000 &&").output;
     };
-    // libpng's first buffer is a row, of 512 MiB.
-    CHECK(mentions(message_for(png_file({1 << 26, 1, 16, 6})), "input: out of memory"));
+    // libpng's first buffer is a row, of 512 MiB. The padding makes the file long enough to hold that.
+    CHECK(
+        mentions(message_for(joined(png_file({1 << 26, 1, 16, 6}), Bytes(600'000))), "input: out of memory"));
 
     PngRecipe recipe;
     recipe.before_pixels = {xmp_chunk("")};
@@ -354,4 +355,19 @@ TEST_CASE_METHOD(Files, "replacing a file keeps its permissions and the links to
     CHECK(fs::is_symlink(png));
     CHECK(load_photo(input).width() == 3);
     CHECK(fs::status(input).permissions() == private_file);
+}
+
+TEST_CASE_METHOD(Files, "a link is followed even if its target does not exist yet") {
+    fs::create_directory(file("links"));
+    fs::create_symlink("links/next", png);
+    fs::create_symlink("../input", file("links/next"));
+    save(Image<uint8_t>(3, 2), png);
+    CHECK((fs::is_symlink(png) && fs::is_symlink(file("links/next"))));
+    CHECK(load_photo(input).width() == 3);
+
+    const auto [target, cause] = GENERATE(table<std::string, std::string>(
+        {{"absent/a.jpg", "No such file"}, {"picture.jpg", "levels of symbolic links"}}));
+    fs::create_symlink(target, jpeg);
+    check_refused([&] { save(Image<uint8_t>(3, 2), jpeg); }, ErrorCode::file_access, jpeg, cause);
+    CHECK(fs::is_symlink(jpeg));
 }

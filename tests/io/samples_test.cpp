@@ -34,7 +34,7 @@ TEST_CASE("every sample loads without a warning, and is the same photo when save
             const ScratchFolder folder;
             const Photo photo = load_photo(entry.path());
             CHECK(photo.warnings.empty());
-            const bool loses_a_part = !photo.metadata.iptc.empty() ||
+            const bool loses_a_part = !photo.metadata.not_kept.empty() ||
                                       mentions(photo.metadata.xmp, "hdrgm:") ||
                                       mentions(photo.metadata.xmp, "HasExtendedXMP");
             CHECK(save(photo, folder.file("a.png")).empty() != loses_a_part);
@@ -49,12 +49,25 @@ TEST_CASE("every sample loads without a warning, and is the same photo when save
             CHECK(png.metadata.png_colour_chunks.size() == photo.metadata.png_colour_chunks.size());
             CHECK(png.metadata.exif.empty() == photo.metadata.exif.empty());
             CHECK(png.metadata.xmp.empty() == photo.metadata.xmp.empty());
+            CHECK(png.metadata.iptc == photo.metadata.iptc);
+            CHECK(jpeg.metadata.comments.size() ==
+                  photo.metadata.comments.size() + photo.metadata.png_text_chunks.size());
             CHECK(jpeg.metadata.iptc == photo.metadata.iptc);
             CHECK(same_colour_space(jpeg.metadata, photo.metadata));
             CHECK(jpeg.metadata.orientation() == photo.metadata.orientation());
             CHECK_FALSE(contains(jpeg.metadata.exif, {0xff, 0xd8, 0xff}));
         }
     }
+}
+
+TEST_CASE("the further pictures of real files are named") {
+    if (samples_absent()) {
+        return;
+    }
+    for (const char* name : {"frozenpond.mpo", "paris_exif_xmp_icc_gainmap_bigendian.jpg"}) {
+        CHECK(load_photo(sample("jpeg") / name).metadata.not_kept == Warnings{"a second picture (MPF)"});
+    }
+    CHECK(load_photo(sample("jpeg/Landscape_1.jpg")).metadata.not_kept.empty());
 }
 
 TEST_CASE("interlaced samples equal their plain twins") {

@@ -4,65 +4,12 @@ import os
 import pty
 import shutil
 import subprocess
-import sys
-import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
+from command_case import TRANSFER, Case, left_half, read, scene, write
 from PIL import Image, PngImagePlugin
-
-TRANSFER = os.path.abspath(sys.argv.pop(1))
-
-
-def scene(seed=0, width=160, height=90):
-    y, x = np.mgrid[:height, :width]
-    waves = [
-        110 + 50 * np.sin(x / (17 + 3 * seed)) + 35 * np.sin(y / (7 + 4 * c + seed) + c * seed)
-        for c in range(3)
-    ]
-    return (np.stack(waves, -1) + np.random.default_rng(seed).integers(-3, 4, (height, width, 3))).astype(
-        np.uint8
-    )
-
-
-def write(name, pixels, **options):
-    Path(name).parent.mkdir(exist_ok=True)
-    Image.fromarray(pixels).save(name, **options)
-
-
-def read(name):
-    with Image.open(name) as picture:
-        return np.asarray(picture).astype(int)
-
-
-def left_half(level=255, width=160, height=90):
-    mask = np.zeros((height, width), np.uint8)
-    mask[:, : width // 2] = level
-    return mask
-
-
-class Case(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        os.chdir(folder.name)
-        write("in.png", scene(1))
-        write("ref.png", scene(2) // np.array([1, 2, 3], np.uint8))
-
-    def transfer(self, line, status=0, says=""):
-        done = subprocess.run([TRANSFER, *line.split()], capture_output=True, text=True, check=False)
-        self.assertEqual(done.returncode, status, done.stderr)
-        self.assertIn(says, done.stderr)
-        self.assertEqual(bool(says), bool(done.stderr), done.stderr)
-        return done.stderr
-
-    def result(self, line):
-        self.transfer(line + " -o out.png")
-        return read("out.png")
-
-    def assert_near(self, a, b, most=0):
-        self.assertLessEqual(np.abs(a - b).max(), most)
 
 
 class Looks(Case):
@@ -103,6 +50,25 @@ class Looks(Case):
                 self.assert_near(
                     self.result(f"in.png -r ref.png --mask {name} --reference-mask {name}")[:, :80], expected
                 )
+
+    def test_stray_transparent_pixels_do_not_undo_a_mask(self):
+        line = "in.png -r ref.png --confine --mask"
+        write("plain.png", left_half())
+        expected = self.result(f"{line} plain.png")
+        alpha = np.full((90, 160), 255, np.uint8)
+        alpha[0, -3:] = 0
+        for white in (255, 1):
+            write("stray.png", np.dstack([left_half(white)] * 3 + [alpha]))
+            self.assert_near(self.result(f"{line} stray.png"), expected)
+
+        write("cut_out.png", np.dstack([scene(3), left_half()]))
+        self.assert_near(self.result(f"{line} cut_out.png"), expected)
+
+        write("soft.png", np.dstack([scene(3), alpha]))
+        self.transfer(f"{line} soft.png -o out.png", 0, "soft.png: some of it is transparent")
+        alpha[:30] = 0
+        write("unclear.png", np.dstack([left_half(), alpha]))
+        self.transfer(f"{line} unclear.png -o out.png", 0, "unclear.png: some of it is transparent")
 
     def test_confine_and_feather(self):
         mask = left_half()

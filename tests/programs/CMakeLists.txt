@@ -5,6 +5,10 @@ add_test(NAME bromide_command
 
 add_test(NAME readme COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/readme_test.py ${PROJECT_SOURCE_DIR})
 
+add_test(NAME empty_selections
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/empty_selection_test.py
+            ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+
 foreach(device host cuda opencl)
     add_test(NAME vector_add:${device} COMMAND vector_add ${device})
     set_tests_properties(vector_add:${device} PROPERTIES SKIP_REGULAR_EXPRESSION "cannot open ${device}")
@@ -53,7 +57,12 @@ endfunction()
 build_example(library ${packages}/deb/usr)
 set(pictures ${PROJECT_SOURCE_DIR}/docs/pictures)
 run_example(library run match_photo ${pictures}/source.png ${pictures}/reference.png matched.jpg)
+run_example(library buffer buffer ${pictures}/source.png ${pictures}/reference.png from_buffer.png)
 run_example(library grade grade ${pictures}/source.png ${pictures}/reference.png graded.jpg look.cube)
+run_example(library deflicker deflicker steady ${pictures}/source.png ${pictures}/result.png)
+
+build_example(grading ${prefix})
+run_example(grading run grading ${pictures}/source.png ${pictures}/reference.png)
 
 if(TARGET bromide_opencv)
     build_example(opencv ${prefix})
@@ -81,6 +90,9 @@ endforeach()
 
 # The examples' sources, so that warnings and clang-tidy reach them.
 add_library(bromide_example_sources OBJECT
+    ${PROJECT_SOURCE_DIR}/examples/grading/main.cpp
+    ${PROJECT_SOURCE_DIR}/examples/library/buffer.cpp
+    ${PROJECT_SOURCE_DIR}/examples/library/deflicker.cpp
     ${PROJECT_SOURCE_DIR}/examples/library/grade.cpp
     ${PROJECT_SOURCE_DIR}/examples/library/main.cpp
     ${PROJECT_SOURCE_DIR}/examples/halide_generator/generator.cpp

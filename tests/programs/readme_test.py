@@ -5,9 +5,20 @@ import sys
 from pathlib import Path
 
 root = Path(sys.argv[1])
-for page in [root / "README.md", *root.glob("docs/*.md")]:
-    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+readme = root / "README.md"
+assert "```cpp\n" in readme.read_text(), "README.md quotes no example"
+for page in [readme, *root.glob("docs/*.md")]:
+    text = page.read_text()
+    # A lambda in C++ looks like a link.
+    prose = re.sub(r"```.*?```", "", text, flags=re.S)
+    for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
         assert (page.parent / target).exists(), f"{page.name} links to {target}"
-    for source, snippet in re.findall(r"\]\(([^)]*examples/[^)]*)\):\n\n```cpp\n(.*?)```", page.read_text(), re.S):
-        example, quoted = ((page.parent / source).read_text().split(), snippet.split())
-        assert " ".join(quoted) in " ".join(example), f"the C++ in {page.name} is not in {source}"
+
+    # A quotation is the C++ that follows a line with a link to an example's source.
+    for block in re.finditer(r"```cpp\n(.*?)```", text, re.S):
+        line_before = text[: block.start()].rstrip().rpartition("\n")[2]
+        sources = re.findall(r"\]\(([^)]*examples/[^)]*\.(?:cpp|cu|h))\)", line_before)
+        assert sources or page != readme, f"the line before some C++ in README.md names no example: {line_before}"
+        for source in sources[-1:]:
+            example, quoted = (page.parent / source).read_text().split(), block[1].split()
+            assert quoted and " ".join(quoted) in " ".join(example), f"the C++ in {page.name} is not in {source}"

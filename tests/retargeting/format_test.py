@@ -70,6 +70,9 @@ class Profiles(unittest.TestCase):
         saved = json.dumps(GOOD, indent="\t", ensure_ascii=False, sort_keys=True).replace("\n", "\r\n")
         self.assertEqual(self.rows(mine=saved.encode("utf-8-sig")), self.rows(mine=GOOD))
 
+    def test_a_whole_number_may_have_a_point(self):
+        self.assertEqual(self.rows(mine=json.loads(json.dumps(GOOD), parse_int=float)), self.rows(mine=GOOD))
+
     def test_profiles_that_agree_share_an_object(self):
         reordered = changed(["schedules", 0, "parameters"], {"thread_rows": 3, "block_threads": 96})
         self.assertEqual(self.rows(first=GOOD, second=reordered).count(FORM), 2)

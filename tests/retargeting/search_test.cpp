@@ -21,7 +21,7 @@ public:
     }
 
     tune::Outcome search(std::size_t most_tries = 100) {
-        const auto objection = [this](const Variant& form) {
+        const auto find_fault = [this](const Variant& form) {
             timings_[form.name] = 0;
             return scripts_.at(form.name).empty() ? "wrong" : "";
         };
@@ -38,7 +38,7 @@ public:
         for (std::size_t i = 1; i < forms_.size(); ++i) {
             candidates.push_back(&forms_[i]);
         }
-        return tune::search(forms_[0], candidates, {objection, time},
+        return tune::search(forms_[0], candidates, {find_fault, time},
                             [=](std::size_t tried) { return tried < most_tries; });
     }
 

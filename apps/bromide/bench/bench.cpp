@@ -6,6 +6,7 @@
 #include "bench/report.h"
 #include "commands.h"
 #include "common/device_option.h"
+#include "common/number_option.h"
 #include "selection.h"
 
 namespace bromide::bench {
@@ -86,7 +87,13 @@ Result measure(const Case& test, const Device& device, const PeerPlugins& plugin
         result.peers.push_back({peer.name, 0, job.error()});
         contenders.push_back(peer.run);
     }
+    if (job.baseline) {
+        contenders.push_back(job.baseline->run);
+    }
     const std::vector<double> seconds = time_calls(contenders, device);
+    if (job.baseline) {
+        result.baseline = {job.baseline->name, seconds.back()};
+    }
     result.seconds = seconds[0];
     for (std::size_t i = 0; i < result.peers.size(); ++i) {
         result.peers[i].seconds = seconds[i + 1];
@@ -98,6 +105,9 @@ std::vector<Case> chosen_cases(const Sizes& sizes, const std::string& only) {
     std::vector<Case> cases;
     add_photo_cases(sizes, cases);
     add_look_cases(sizes, cases);
+    add_slider_cases(sizes, cases);
+    add_layout_cases(sizes, cases);
+    add_sequence_cases(sizes, cases);
     add_primitive_cases(sizes, cases);
     add_blur_cases(sizes, cases);
     add_smooth_cases(sizes, cases);
@@ -136,8 +146,7 @@ void bromide::app::add_bench_command(CLI::App& app) {
     add_device_option(command, options->device)
         ->description("The device to time; auto is a GPU if there is one");
     command.add_option("--only", options->only, "Run the cases whose names match this regular expression");
-    command.add_option("--threads", options->threads, "Host threads, for peers too")
-        ->check(CLI::Range(1, 256));
+    add_number(command, "--threads", options->threads, 1, most_threads, "Host threads, for peers too");
     command.add_flag("--json", options->json, "Print JSON, not a table");
     command.add_flag("--quick", options->quick, "Use tiny images: a check of the benchmark, not of speed");
     command.callback([options] { bench::run(*options); });

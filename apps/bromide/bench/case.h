@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,12 @@ struct Size {
     int height;
     int channels = 1;
     bool as_region = false;  ///< At an odd offset inside a larger image.
+};
+
+/// Other work of Bromide's own, with which a case is compared.
+struct Baseline {
+    std::string name;
+    std::function<void()> run;
 };
 
 /// A case with its data in place.
@@ -35,7 +42,9 @@ struct Job {
     std::size_t bytes = 0;
 
     std::vector<PeerImage> inputs;
-    PeerImage output;
+    PeerImage output{};
+
+    std::optional<Baseline> baseline{};
 };
 
 struct Case {
@@ -65,9 +74,12 @@ Sizes sizes_for(const Device& device, int shrink);
 std::vector<double> time_calls(const std::vector<std::function<void()>>& contenders, const Device& device);
 
 void add_blur_cases(const Sizes& sizes, std::vector<Case>& cases);
+void add_layout_cases(const Sizes& sizes, std::vector<Case>& cases);
+void add_sequence_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_look_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_photo_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_primitive_cases(const Sizes& sizes, std::vector<Case>& cases);
+void add_slider_cases(const Sizes& sizes, std::vector<Case>& cases);
 void add_smooth_cases(const Sizes& sizes, std::vector<Case>& cases);
 
 /// An image on the device under test. Copies share it, so that a Job's functions can hold it.

@@ -26,6 +26,10 @@ void print_row(const Report& report, const Result& result) {
             std::printf(" [off by %.1g]", peer.error);
         }
     }
+    if (result.baseline) {
+        std::printf("  takes %.2fx the time of %s", result.seconds / result.baseline->seconds,
+                    result.baseline->name.c_str());
+    }
     std::printf("\n");
     std::fflush(stdout);
 }
@@ -43,6 +47,9 @@ void print_json(const Report& report) {
                            {"seconds", result.seconds},
                            {"floor_seconds", report.floor_seconds(result)},
                            {"peers", peers}});
+        if (const auto baseline = result.baseline) {
+            results.back()["baseline"] = {{"name", baseline->name}, {"seconds", baseline->seconds}};
+        }
     }
     const Json all{{"device", report.device.id()},
                    {"name", report.device.name},

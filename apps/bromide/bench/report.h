@@ -2,6 +2,7 @@
 
 #include <bromide/device.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,11 +14,17 @@ struct PeerResult {
     double error;  ///< From the plain loop's result, measured as Bromide's is.
 };
 
+struct BaselineResult {
+    std::string name;
+    double seconds;
+};
+
 struct Result {
     std::string name;
     std::size_t bytes;
     double seconds;
     std::vector<PeerResult> peers;
+    std::optional<BaselineResult> baseline{};
 };
 
 struct Report {

@@ -15,7 +15,8 @@ struct Finding {
     Outcome outcome;
 };
 
-/// "summed_area_table uint8>uint32 x3 squares", less the parts that say nothing.
+/// Such as "summed_area_table uint8>uint32 x3 squares". It leaves out an output type that equals the input's,
+/// a channel count of any, and the mode "plain".
 std::string label_of(const detail::Variant& variant);
 
 void print_heading(const DeviceInfo& device);

@@ -6,50 +6,51 @@ namespace bromide::tune {
 
 namespace {
 
-/// A first timing may be this far behind the best and still be luck.
-constexpr double within_reach = 1.10;
-constexpr std::size_t most_finalists = 3;
+/// One timing is noisy, so a form that took up to this many times as long as the best still makes the
+/// shortlist.
+constexpr double shortlist_ratio = 1.10;
+constexpr std::size_t longest_shortlist = 3;
 
-/// Finalists this close are timed again.
-constexpr double close_call = 1.04;
+/// If the two best on the shortlist are this close, the whole shortlist is timed in more rounds.
+constexpr double retiming_ratio = 1.04;
 constexpr std::size_t most_rounds = 3;
 
-/// A smaller gain does not repay another object in the library.
+/// A form must be this much faster than the default to be worth its space in the library.
 constexpr double least_gain = 1.02;
 
-struct Entrant {
+struct TimedForm {
     const detail::Variant* form;
     double seconds;
 
-    bool operator<(const Entrant& other) const { return seconds < other.seconds; }
+    bool operator<(const TimedForm& other) const { return seconds < other.seconds; }
 };
 
-Forms finalists_of(std::vector<Entrant> entrants) {
-    std::sort(entrants.begin(), entrants.end());
-    Forms finalists;
-    for (const Entrant& entrant : entrants) {
-        if (finalists.size() < most_finalists && entrant.seconds <= entrants[0].seconds * within_reach) {
-            finalists.push_back(entrant.form);
+Forms shortlist_of(std::vector<TimedForm> timed) {
+    std::sort(timed.begin(), timed.end());
+    Forms shortlist;
+    for (const TimedForm& one : timed) {
+        if (shortlist.size() < longest_shortlist && one.seconds <= timed[0].seconds * shortlist_ratio) {
+            shortlist.push_back(one.form);
         }
     }
-    return finalists;
+    return shortlist;
 }
 
 bool is_close(std::vector<double> seconds) {
     std::sort(seconds.begin(), seconds.end());
-    return seconds.size() > 1 && seconds[1] <= seconds[0] * close_call;
+    return seconds.size() > 1 && seconds[1] <= seconds[0] * retiming_ratio;
 }
 
-/// Each form's median over the rounds. First timings are left out: they chose the finalists, and so flatter
-/// them.
-std::vector<double> time_final(const Forms& forms, const Judge& judge) {
-    std::vector<double> medians = judge.time(forms);
+/// Each form's median time over the rounds. The timings that chose the shortlist are left out, since a form
+/// may be on it for one lucky timing.
+std::vector<double> time_shortlist(const Forms& forms, const FormTester& tester) {
+    std::vector<double> medians = tester.time(forms);
     if (!is_close(medians)) {
         return medians;
     }
     std::vector<std::vector<double>> rounds{medians};
     while (rounds.size() < most_rounds) {
-        rounds.push_back(judge.time(forms));
+        rounds.push_back(tester.time(forms));
     }
     for (std::size_t i = 0; i < forms.size(); ++i) {
         std::sort(rounds.begin(), rounds.end(), [i](const auto& a, const auto& b) { return a[i] < b[i]; });
@@ -60,43 +61,43 @@ std::vector<double> time_final(const Forms& forms, const Judge& judge) {
 
 }  // namespace
 
-Outcome search(const detail::Variant& usual, const Forms& candidates, const Judge& judge,
+Outcome search(const detail::Variant& default_form, const Forms& candidates, const FormTester& tester,
                const std::function<bool(std::size_t)>& go_on) {
     Outcome outcome;
     const auto passes = [&](const detail::Variant& form) {
-        std::string reason = judge.objection(form);
+        std::string reason = tester.find_fault(form);
         if (reason.empty()) {
             return true;
         }
         outcome.rejections.push_back({&form, std::move(reason)});
         return false;
     };
-    const bool default_passes = passes(usual);
+    const bool default_passes = passes(default_form);
 
-    std::vector<Entrant> entrants;
+    std::vector<TimedForm> timed;
     for (const detail::Variant* candidate : candidates) {
-        if (candidate->name != usual.name && passes(*candidate)) {
-            entrants.push_back({candidate, judge.time({candidate})[0]});
+        if (candidate->name != default_form.name && passes(*candidate)) {
+            timed.push_back({candidate, tester.time({candidate})[0]});
         }
         if (!go_on(++outcome.tried)) {
             break;
         }
     }
-    if (entrants.empty()) {
+    if (timed.empty()) {
         return outcome;
     }
 
-    Forms finalists = finalists_of(entrants);
+    Forms shortlist = shortlist_of(timed);
     if (default_passes) {
-        finalists.push_back(&usual);
+        shortlist.push_back(&default_form);
     }
-    const std::vector<double> seconds = time_final(finalists, judge);
+    const std::vector<double> seconds = time_shortlist(shortlist, tester);
     std::size_t best = std::min_element(seconds.begin(), seconds.end()) - seconds.begin();
     if (default_passes) {
         outcome.default_seconds = seconds.back();
         best = seconds[best] * least_gain <= seconds.back() ? best : seconds.size() - 1;
     }
-    outcome.winner = finalists[best];
+    outcome.winner = shortlist[best];
     outcome.seconds = seconds[best];
     return outcome;
 }

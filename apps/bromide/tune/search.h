@@ -10,10 +10,10 @@ namespace bromide::tune {
 
 using Forms = std::vector<const detail::Variant*>;
 
-/// What a search asks of a device.
-struct Judge {
-    /// Why a form must not be used, or nothing if it launches and its results are right.
-    std::function<std::string(const detail::Variant&)> objection;
+/// How a search checks and times forms on a device.
+struct FormTester {
+    /// Says why a form must not be used. The text is empty if the form launches and its results are right.
+    std::function<std::string(const detail::Variant&)> find_fault;
 
     /// The seconds that each form takes, when they run in turns.
     std::function<std::vector<double>(const Forms&)> time;
@@ -34,9 +34,9 @@ struct Outcome {
     double gain() const { return default_seconds / seconds; }
 };
 
-/// Finds the fastest form of one variant. `usual` is the device's default, which stays unless it is clearly
-/// beaten. After each candidate, `go_on` is told how many have been tried, and may end the search.
-Outcome search(const detail::Variant& usual, const Forms& candidates, const Judge& judge,
+/// Finds the fastest form of one variant. `default_form` is the device's default, which stays unless it is
+/// clearly beaten. After each candidate, `go_on` is told how many have been tried, and may end the search.
+Outcome search(const detail::Variant& default_form, const Forms& candidates, const FormTester& tester,
                const std::function<bool(std::size_t)>& go_on);
 
 }  // namespace bromide::tune

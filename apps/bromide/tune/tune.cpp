@@ -31,35 +31,35 @@ struct Options {
 };
 
 /// One variant's candidates.
-struct Contest {
+struct CandidateGroup {
     Forms candidates;
 
     const Variant& variant() const { return *candidates[0]; }
 };
 
-std::vector<Contest> contests_for(const std::vector<Variant>& candidates, Backend backend) {
-    std::vector<Contest> contests;
+std::vector<CandidateGroup> grouped_by_variant(const std::vector<Variant>& candidates, Backend backend) {
+    std::vector<CandidateGroup> groups;
     for (const Variant& form : candidates) {
         if (form.backend == backend) {
-            const auto contest = std::find_if(contests.begin(), contests.end(), [&](const Contest& other) {
+            const auto group = std::find_if(groups.begin(), groups.end(), [&](const CandidateGroup& other) {
                 return same_variant(other.variant(), form);
             });
-            (contest != contests.end() ? *contest : contests.emplace_back()).candidates.push_back(&form);
+            (group != groups.end() ? *group : groups.emplace_back()).candidates.push_back(&form);
         }
     }
-    return contests;
+    return groups;
 }
 
-/// Goes through the benchmark's families of cases, and holds each contest on the first that runs its variant.
-class Tuning {
+/// Goes through the benchmark's families of cases, and tunes each variant on the first family that runs it.
+class Tuner {
 public:
-    Tuning(const Options& options, const Device& device, const std::vector<Contest>& contests)
-        : options_(options), device_(device), waiting_(contests.begin(), contests.end()) {}
+    Tuner(const Options& options, const Device& device, const std::vector<CandidateGroup>& groups)
+        : options_(options), device_(device), waiting_(groups.begin(), groups.end()) {}
 
     void run() {
         for (const Family& family : case_families(device_, options_.shrink)) {
-            if (seconds_left() > 0 && may_serve(family)) {
-                hold_contests(Workloads(family, device_));
+            if (seconds_left() > 0 && may_run_a_waiting_variant(family)) {
+                tune_on(Workloads(family, device_));
             }
         }
     }
@@ -75,10 +75,10 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    bool may_serve(const Family& family) const {
+    bool may_run_a_waiting_variant(const Family& family) const {
         for (const Variant* sample : sample_variants(family, device_)) {
-            for (const Contest& contest : waiting_) {
-                const detail::VariantKey &a = sample->key, &b = contest.variant().key;
+            for (const CandidateGroup& group : waiting_) {
+                const detail::VariantKey &a = sample->key, &b = group.variant().key;
                 if (a.op == b.op && a.input == b.input && a.output == b.output) {
                     return true;
                 }
@@ -87,17 +87,17 @@ private:
         return false;
     }
 
-    void hold_contests(const Workloads& workloads) {
-        for (auto contest = waiting_.begin(); contest != waiting_.end() && seconds_left() > 0;) {
-            const Variant& variant = contest->variant();
+    void tune_on(const Workloads& workloads) {
+        for (auto group = waiting_.begin(); group != waiting_.end() && seconds_left() > 0;) {
+            const Variant& variant = group->variant();
             std::vector<std::string> cases = workloads.cases_of(variant);
             if (cases.empty()) {
-                ++contest;
+                ++group;
                 continue;
             }
-            findings_.push_back({&variant, contest->candidates.size(), std::move(cases),
-                                 hold(*contest, workloads.judge_of(variant))});
-            contest = waiting_.erase(contest);
+            findings_.push_back({&variant, group->candidates.size(), std::move(cases),
+                                 search_among(*group, workloads.tester_of(variant))});
+            group = waiting_.erase(group);
             print_finding(findings_.back());
             if (findings_.back().outcome.winner != nullptr) {
                 write_profile();
@@ -105,25 +105,25 @@ private:
         }
     }
 
-    /// Gives the contest its share of the time that is left.
-    Outcome hold(const Contest& contest, const Judge& judge) const {
-        const auto own = static_cast<double>(contest.candidates.size());
+    /// The group gets a share of the time that is left, in proportion to its number of candidates.
+    Outcome search_among(const CandidateGroup& group, const FormTester& tester) const {
+        const auto own = static_cast<double>(group.candidates.size());
         double all = 0;
-        for (const Contest& other : waiting_) {
+        for (const CandidateGroup& other : waiting_) {
             all += static_cast<double>(other.candidates.size());
         }
         const double kept_for_others = seconds_left() * (1 - own / all);
 
-        app::ProgressLine progress(label_of(contest.variant()) + " (" + std::to_string(findings_.size() + 1) +
+        app::ProgressLine progress(label_of(group.variant()) + " (" + std::to_string(findings_.size() + 1) +
                                    " of " + std::to_string(findings_.size() + waiting_.size()) + ")");
-        const Variant& usual = detail::select_variant(contest.variant().key, device_);
-        return search(usual, contest.candidates, judge, [&](std::size_t tried) {
+        const Variant& default_form = detail::select_variant(group.variant().key, device_);
+        return search(default_form, group.candidates, tester, [&](std::size_t tried) {
             progress.show(static_cast<double>(tried) / own);
             return seconds_left() > kept_for_others;
         });
     }
 
-    /// After every variant, so that an interruption loses only the current one.
+    /// This is called after every variant, so that an interruption loses only the current one.
     void write_profile() {
         const std::string method = "bromide tune --budget " + std::to_string(std::lround(options_.budget)) +
                                    " --shrink " + std::to_string(options_.shrink) +
@@ -138,7 +138,7 @@ private:
     const Options& options_;
     Device device_;
     Clock::time_point start_ = Clock::now();
-    std::list<Contest> waiting_;
+    std::list<CandidateGroup> waiting_;
     std::vector<Finding> findings_;
     bool has_written_ = false;
 };
@@ -157,7 +157,7 @@ void check_output(const Options& options) {
     }
 }
 
-/// Full-size cases take several GB, and would keep a CPU busy for hours.
+/// Small devices get smaller images. Full-size cases take several GB, and would keep a CPU busy for hours.
 int usual_shrink(const DeviceInfo& device) {
     constexpr std::size_t gib = std::size_t{1} << 30;
     return !device.is_gpu ? 4 : device.memory_bytes >= 15 * gib ? 1 : device.memory_bytes >= 3 * gib ? 2 : 4;
@@ -171,34 +171,35 @@ void run(Options options, const std::vector<Variant>& candidates) {
     }
     check_output(options);
     const Device device = Device::open(options.device);
-    std::vector<Contest> contests = contests_for(candidates, device.backend());
-    if (contests.empty()) {
+    std::vector<CandidateGroup> groups = grouped_by_variant(candidates, device.backend());
+    if (groups.empty()) {
         throw std::runtime_error("there are no candidates for " + device.info().id() +
                                  "; name a CUDA or OpenCL device from 'bromide devices' with --device");
     }
-    app::keep_matching(contests, options.only, [](const Contest& each) { return label_of(each.variant()); });
+    app::keep_matching(groups, options.only,
+                       [](const CandidateGroup& each) { return label_of(each.variant()); });
     options.shrink = options.shrink > 0 ? options.shrink : usual_shrink(device.info());
     use_profile(device, "default");
 
     print_heading(device.info());
-    Tuning tuning(options, device, contests);
+    Tuner tuner(options, device, groups);
     try {
-        tuning.run();
+        tuner.run();
     } catch (const Error& error) {
         throw Error(error.code(),
                     error.what() +
                         std::string(error.code() == ErrorCode::out_of_memory ? "; try --shrink" : "") +
-                        (tuning.has_written() ? ". The rows above are in " + options.output : ""));
+                        (tuner.has_written() ? ". The rows above are in " + options.output : ""));
     }
     const std::string why =
-        tuning.seconds_left() > 0 ? "no case of this size runs them" : "the budget ran out";
-    if (!tuning.has_written()) {
+        tuner.seconds_left() > 0 ? "no case of this size runs them" : "the budget ran out";
+    if (!tuner.has_written()) {
         throw std::runtime_error("no candidate was timed, so no profile was written" +
-                                 (tuning.findings().empty() ? ": " + why : ""));
+                                 (tuner.findings().empty() ? ": " + why : ""));
     }
-    print_gains_by_op(tuning.findings());
-    if (tuning.variants_left() > 0) {
-        std::printf("\nVariants left untuned, because %s: %zu.", why.c_str(), tuning.variants_left());
+    print_gains_by_op(tuner.findings());
+    if (tuner.variants_left() > 0) {
+        std::printf("\nVariants left untuned, because %s: %zu.", why.c_str(), tuner.variants_left());
     }
     std::printf("\nWrote %s. Name it in BROMIDE_PROFILES when you configure the build.\n",
                 options.output.c_str());

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
+
+#include "common/background.h"
 
 namespace bromide::tune {
 
@@ -36,14 +37,14 @@ Forms variants_wanted_by(const std::function<void()>& action) {
     return wanted;
 }
 
-/// The plain loops take far longer than the device, so the cases take a thread each.
+/// Gives each item a thread. The plain loops that check a case take far longer than the device does.
 template <class Item, class Work>
 auto in_parallel(const std::vector<Item>& items, const Work& work) {
     using Result = std::invoke_result_t<Work, Item>;
     std::vector<std::future<Result>> pending;
     pending.reserve(items.size());
     for (const Item& item : items) {
-        pending.push_back(std::async(std::launch::async, work, item));
+        pending.push_back(app::in_background([&work, &item] { return work(item); }));
     }
     std::vector<Result> results(items.size());
     std::transform(pending.begin(), pending.end(), results.begin(),
@@ -93,8 +94,8 @@ Workloads::Workloads(const Family& family, const Device& device)
           return Workload{test.name(), std::move(job), std::move(variants)};
       })) {}
 
-Workloads::Chosen Workloads::running(const Variant& variant) const {
-    Chosen chosen;
+Workloads::WorkloadList Workloads::running(const Variant& variant) const {
+    WorkloadList chosen;
     for (const Workload& workload : workloads_) {
         if (std::any_of(workload.variants.begin(), workload.variants.end(),
                         [&](const Variant* other) { return same_variant(*other, variant); })) {
@@ -112,13 +113,13 @@ std::vector<std::string> Workloads::cases_of(const Variant& variant) const {
     return names;
 }
 
-Judge Workloads::judge_of(const Variant& variant) const {
-    const Chosen chosen = running(variant);
-    return {[this, chosen](const Variant& form) { return objection(form, chosen); },
+FormTester Workloads::tester_of(const Variant& variant) const {
+    const WorkloadList chosen = running(variant);
+    return {[this, chosen](const Variant& form) { return find_fault(form, chosen); },
             [this, chosen](const Forms& forms) { return time(forms, chosen); }};
 }
 
-std::string Workloads::objection(const Variant& form, const Chosen& chosen) const {
+std::string Workloads::find_fault(const Variant& form, const WorkloadList& chosen) const {
     for (const Workload* workload : chosen) {
         workload->job.spoil();
     }
@@ -151,7 +152,7 @@ std::string Workloads::objection(const Variant& form, const Chosen& chosen) cons
     return "";
 }
 
-std::vector<double> Workloads::time(const Forms& forms, const Chosen& chosen) const {
+std::vector<double> Workloads::time(const Forms& forms, const WorkloadList& chosen) const {
     std::vector<double> means(forms.size(), 1);
     for (const Workload* workload : chosen) {
         std::vector<std::function<void()>> contenders;

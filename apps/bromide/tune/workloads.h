@@ -11,14 +11,14 @@ namespace bromide::tune {
 /// The benchmark's cases for one op and its types, at each of their sizes.
 using Family = std::vector<bench::Case>;
 
-/// With sides that are 1 / `shrink` of the benchmark's.
+/// All the families, with images whose sides are 1 / `shrink` of the benchmark's.
 std::vector<Family> case_families(const Device& device, int shrink);
 
-/// The variants that a family runs when its images are tiny, found without launching them. At full size they
-/// may be of other modes.
+/// The variants that a family runs when its images are tiny. Nothing is launched to find them. At full size
+/// the family runs the same ops and types, but perhaps in other modes.
 Forms sample_variants(const Family& family, const Device& device);
 
-/// A family with its data in place.
+/// A family's cases, with their images ready on the device.
 class Workloads {
 public:
     Workloads(const Family& family, const Device& device);
@@ -27,7 +27,7 @@ public:
     std::vector<std::string> cases_of(const detail::Variant& variant) const;
 
     /// Checks a form on all of those cases, and takes the geometric mean of their times.
-    Judge judge_of(const detail::Variant& variant) const;
+    FormTester tester_of(const detail::Variant& variant) const;
 
 private:
     struct Workload {
@@ -35,11 +35,11 @@ private:
         bench::Job job;
         Forms variants;
     };
-    using Chosen = std::vector<const Workload*>;
+    using WorkloadList = std::vector<const Workload*>;
 
-    Chosen running(const detail::Variant& variant) const;
-    std::string objection(const detail::Variant& form, const Chosen& chosen) const;
-    std::vector<double> time(const Forms& forms, const Chosen& chosen) const;
+    WorkloadList running(const detail::Variant& variant) const;
+    std::string find_fault(const detail::Variant& form, const WorkloadList& chosen) const;
+    std::vector<double> time(const Forms& forms, const WorkloadList& chosen) const;
 
     Device device_;
     std::vector<Workload> workloads_;

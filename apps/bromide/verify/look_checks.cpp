@@ -45,8 +45,26 @@ Image<double> plain_means(const Image<T>& image) {
     return means;
 }
 
+/// The picture as linear floats, with its colours in the other order.
+template <class T, class Convert>
+Image<float> in_linear_light(View<const T> image, const Convert& convert_pixels) {
+    PixelFormat format = PixelFormat::usual(SampleType::float32, image.channels());
+    format.encoding = Encoding::linear;
+    format.channels = image.channels() >= 3 ? Channels::bgr : Channels::grey;
+    Image<float> result(image.width(), image.height(), image.channels(), image.device());
+    convert(convert_pixels(ConstPixelView(image), format), PixelView(result.view(), format));
+    return result;
+}
+
 template <class T>
 void add_checks(std::vector<Check>& checks) {
+    checks.push_back(make_check<T>(
+        "convert", 1e-4,
+        [](View<const T> image) {
+            return in_linear_light(
+                image, [](ConstPixelView from, const PixelFormat& to) { return convert(from, to); });
+        },
+        [](const Image<T>& image) { return in_linear_light(image.view(), reference::converted); }));
     checks.push_back(make_check<T>("measure", 1e-6, measured_means<T>, plain_means<T>));
     const double allowed = std::is_integral_v<T> ? 1 : 1e-4;
     const Look grid{{}, reference::twisted_grid(17, 1)};

@@ -26,7 +26,8 @@ struct RawView {
     int channels = 1;
     std::ptrdiff_t row_stride = 0;  ///< In elements.
     std::size_t element_size = 1;
-    bool ends_inside_word = false;  ///< A caller's cl_mem lacks the rest of the last 8-byte word.
+    bool ends_inside_word = false;     ///< A caller's cl_mem lacks the rest of the last 8-byte word.
+    bool kernels_cannot_read = false;  ///< A caller's cl_mem is CL_MEM_WRITE_ONLY.
 
     bool empty() const { return width == 0 || height == 0; }
     std::size_t row_samples() const { return static_cast<std::size_t>(width) * channels; }

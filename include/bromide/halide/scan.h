@@ -4,12 +4,13 @@
 
 namespace bromide::halide {
 
-/// How long the rows are that an x scan is made for. Every form is correct for rows up to its limit.
+/// How long the rows are that an x scan is made for. <bromide/detail/pipeline_constants.h> has the lengths at
+/// which Bromide's own `scan` changes from one to the next.
 enum class RowLength {
-    narrow,   ///< Any length, at a cost that grows with its square: for up to about 48 pixels.
-    tiny,     ///< Up to 180 samples.
-    small,    ///< Up to 720 samples.
-    medium,   ///< Any length. Fast for up to about 50,000 samples, given many rows.
+    narrow,   ///< Any length, at a cost that grows with its square: for a few dozen pixels.
+    tiny,     ///< Correct only up to 180 samples.
+    small,    ///< Correct only up to 720 samples.
+    medium,   ///< Any length. Fast for up to some tens of thousands of samples, given many rows.
     longest,  ///< Any length. A single row fills the machine.
 };
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace bromide::app {
+
+/// A name that ends in a slash counts, even if nothing is there yet.
+bool is_folder(const std::string& name);
+
+/// Puts "frame2" before "frame10".
+bool in_natural_order(const std::string& a, const std::string& b);
+
+/// The names, with each folder replaced by the photos that are directly in it, in natural order. It warns
+/// once for each folder of the pictures that it has to skip, and throws for a folder that has no photo.
+std::vector<std::string> with_folders_opened(const std::vector<std::string>& names);
+
+}  // namespace bromide::app

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <bromide/look.h>
+
+// A look's steps on the host, one colour at a time, with nothing clamped.
+
+namespace bromide::detail {
+
+/// `input_curves` and then `curves`.
+double after_curves(const Look& look, int channel, double value);
+
+/// All the steps of a global look, before `only` and `strength`.
+Colour after_steps(const Look& look, Colour colour);
+
+}  // namespace bromide::detail

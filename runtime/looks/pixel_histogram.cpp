@@ -1,0 +1,150 @@
+// `histogram` and `transfer` for pixels of any layout. Both see samples in the pixels' own encoding.
+
+#include <bromide/apply.h>
+#include <bromide/colours.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks.h"
+#include "looks/selection.h"
+#include "ops/count.h"
+
+namespace bromide {
+
+using namespace detail;
+
+namespace {
+
+constexpr std::string_view op = "histogram";
+
+RawPixels as_stored(RawPixels pixels) {
+    pixels.format.encoding = Encoding::srgb;
+    return pixels;
+}
+
+/// Visits the pixels as working ones, a band at a time, each with the mask of those that count.
+template <class Visit>
+void for_each_band(const RawPixels& pixels, const std::optional<View<const uint8_t>>& mask,
+                   const Visit& visit) {
+    const PixelFormat working = working_format(pixels.format);
+    Scratch converted, visible;
+    for (const Band& band : bands_of(shape_of(pixels), 0, counting_bands)) {
+        const WorkingPixels rows = to_working(rows_of(pixels, band), working, {}, converted);
+        std::optional<RawView> chosen = rows_of(mask, band);
+        if (has_alpha(working)) {
+            const RawView both = visible.like(rows.view, SampleType::uint8, 1);
+            choose_pixels(rows, chosen, false, both);
+            chosen = both;
+        }
+        visit(rows.view, chosen ? &*chosen : nullptr);
+    }
+}
+
+/// For pixels that are not taken by bands. Ranges are given for floats alone.
+void count_colours(const RawPixels& pixels, const std::optional<View<const uint8_t>>& mask,
+                   const std::vector<Range>& ranges, View<uint64_t> counts) {
+    Scratch scratch;
+    for_each_band(pixels, mask, [&](const RawView& view, const RawView* chosen) {
+        std::vector<Range> with_alpha = ranges;
+        with_alpha.resize(view.channels);
+        const Histogram part =
+            !ranges.empty() ? float_histogram(view, chosen, counts.width(), with_alpha)
+            : pixels.format.type == SampleType::int16
+                ? detail::histogram(int16_as_uint16(view, scratch), SampleType::uint16, chosen, {})
+                : detail::histogram(view, pixels.format.type, chosen, {});
+        for (int c = 0; c < counts.height(); ++c) {
+            std::transform(counts.row(c), counts.row(c) + counts.width(), part.counts().row(c), counts.row(c),
+                           std::plus());
+        }
+    });
+}
+
+std::vector<Range> ranges_of(const RawPixels& pixels, const std::optional<View<const uint8_t>>& mask) {
+    FiniteRanges found;
+    for_each_band(pixels, mask, [&](const RawView& view, const RawView* chosen) { found.add(view, chosen); });
+    return found.of_channels(pixels.format.colour_count());
+}
+
+/// The look of a curve that is in the levels of `type`.
+Look grey_look_of(TransferFunction curve, SampleType type) {
+    Look look;
+    if (type == SampleType::int16) {
+        // These are matched as floats, and only a point at each level gives that level exactly its result.
+        PointCurve points;
+        for (int level = -32768; level <= 32767; ++level) {
+            points.inputs.push_back(int16_as_float(level));
+            points.outputs.push_back(static_cast<float>(std::floor(curve(level) + 0.5) / full_scale(type)));
+        }
+        look.input_curves.assign(3, points);
+        return look;
+    }
+    for (float* bound : {&curve.source_min, &curve.source_max, &curve.target_min, &curve.target_max}) {
+        *bound /= static_cast<float>(full_scale(type));
+    }
+    look.curves.assign(3, curve);
+    return look;
+}
+
+/// One look for red, green and blue, so that they take one pass.
+Look joined(const std::vector<Look>& channels) {
+    Look look;
+    for (const Look& channel : channels) {
+        if (channel.curves.empty()) {
+            look.input_curves.push_back(channel.input_curves[0]);
+        } else {
+            look.curves.push_back(channel.curves[0]);
+        }
+    }
+    return look;
+}
+
+}  // namespace
+
+Histogram histogram(ConstPixelView pixels, const std::optional<View<const uint8_t>>& mask,
+                    const FloatBins& bins) {
+    const RawPixels stored = as_stored(pixels.raw());
+    require_mask(op, mask, stored);
+    const int colours = stored.format.colour_count(),
+              at_once = is_taken_by_bands(stored.format) ? 1 : colours;
+    const auto group = [&](int first) { return at_once == colours ? stored : band_of(stored, first); };
+
+    std::vector<Range> ranges;
+    const bool is_float = facts_of(stored.format.type).is_float;
+    for (int first = 0; is_float && first < colours; first += at_once) {
+        const std::vector<Range> more = bins.range || stored.empty()
+                                            ? std::vector(at_once, bins.range.value_or(Range()))
+                                            : ranges_of(group(first), mask);
+        ranges.insert(ranges.end(), more.begin(), more.end());
+    }
+    Histogram result = is_float ? Histogram(bins.count, ranges) : Histogram(stored.format.type, colours);
+    for (int first = 0; !stored.empty() && first < colours; first += at_once) {
+        count_colours(
+            group(first), mask,
+            is_float ? std::vector(ranges.begin() + first, ranges.begin() + first + at_once) : ranges,
+            result.counts().region({0, first, result.bins(), at_once}));
+    }
+    return result;
+}
+
+void transfer(ConstPixelView pixels, const std::vector<TransferFunction>& curves, PixelView out) {
+    const PixelFormat& format = pixels.format();
+    if (static_cast<int>(curves.size()) != format.colour_count()) {
+        fail(ErrorCode::shape_mismatch, "transfer", curves.size(), " curves do not suit ", to_string(format),
+             ": give one for each colour");
+    }
+    Look look;
+    for (const TransferFunction& curve : curves) {
+        require_valid(curve);
+        look.bands.push_back(grey_look_of(curve, format.type));
+    }
+    if (curves.size() == 3) {
+        look = joined(look.bands);
+    }
+    if (format.encoding != out.format().encoding) {
+        fail(ErrorCode::shape_mismatch, "transfer", "the output has another encoding than the pixels");
+    }
+    apply_look(ConstPixelView(as_stored(pixels.raw())), look, PixelView(as_stored(out.raw())));
+}
+
+}  // namespace bromide

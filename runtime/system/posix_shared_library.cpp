@@ -1,0 +1,28 @@
+#include <bromide/error.h>
+#include <dlfcn.h>
+
+#include <string>
+
+#include "system/shared_library.h"
+
+namespace bromide::detail {
+
+SharedLibrary::SharedLibrary(const char* file, bool built)
+    : handle_(built ? dlopen(file, RTLD_LAZY | RTLD_LOCAL) : nullptr) {
+    if (!built) {
+        throw Error(ErrorCode::unavailable, "this build of Bromide leaves that backend out");
+    }
+    if (handle_ == nullptr) {
+        throw Error(ErrorCode::unavailable, std::string("no driver (") + dlerror() + ")");
+    }
+}
+
+SharedLibrary::Function SharedLibrary::operator[](const char* name) const {
+    void* address = dlsym(handle_, name);
+    if (address == nullptr) {
+        throw Error(ErrorCode::unavailable, std::string("the driver is too old: it lacks ") + name);
+    }
+    return {address};
+}
+
+}  // namespace bromide::detail

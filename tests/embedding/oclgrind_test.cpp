@@ -1,0 +1,111 @@
+// Runs on Oclgrind, a simulator that reports what a kernel may not do: reading a write-only buffer, leaving
+// its memory, or racing with another thread. ctest fails on any such report.
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <bromide/bromide.h>
+#include <bromide/opencl.h>
+
+#include "embedding/chosen_device.h"
+#include "reference/difference.h"
+#include "reference/looks.h"
+#include "reference/noise.h"
+#include "support/catch.h"
+#include "support/images.h"
+
+using namespace bromide;
+using namespace bromide::test;
+
+namespace {
+
+Device simulator() {
+    const Device device = open_or_skip("opencl");
+    REQUIRE(device.name() == "Oclgrind Simulator");
+    return device;
+}
+
+/// Pixels in a buffer that kernels may write and not read.
+template <class T>
+struct WriteOnly {
+    cl_mem memory;
+    View<T> view;
+
+    explicit WriteOnly(const Image<T>& pixels) {
+        const Image<T> probe(1, 1, 1, simulator());
+        cl_context context = nullptr;
+        clGetMemObjectInfo(opencl_place(probe).buffer, CL_MEM_CONTEXT, sizeof(void*), &context, nullptr);
+        memory = clCreateBuffer(context, CL_MEM_WRITE_ONLY, pixels.row_stride() * pixels.height() * sizeof(T),
+                                nullptr, nullptr);
+        view = opencl_view<T>(simulator(), {memory}, pixels.width(), pixels.height(), pixels.channels(),
+                              pixels.row_stride());
+        copy(pixels, view);
+    }
+    WriteOnly(const WriteOnly&) = delete;
+    WriteOnly& operator=(const WriteOnly&) = delete;
+    ~WriteOnly() { clReleaseMemObject(memory); }
+};
+
+}  // namespace
+
+TEST_CASE("a write-only buffer serves as any op's output, and as an input") {
+    const Image<uint8_t> image = reference::noise<uint8_t>(24, 5, 3, 1), there = image.to(simulator());
+
+    const WriteOnly<uint64_t> counts(Image<uint64_t>(256, 3));
+    histogram(there, counts.view);
+    CHECK(samples_of(counts.view) == samples_of(histogram(image).counts()));
+
+    const WriteOnly<uint32_t> table(Image<uint32_t>(25, 6, 3));
+    summed_area_table(there, table.view);
+    CHECK(samples_of(table.view) == samples_of(summed_area_table<uint32_t>(image)));
+
+    const WriteOnly<uint8_t> sums(image);
+    const uint64_t held = simulator().counters().allocations;
+    simulator().release_cached_memory();
+    add(there, there, sums.view);
+    CHECK(simulator().counters().allocations == held);
+    add(sums.view, there, sums.view);
+    CHECK(samples_of(sums.view) == samples_of(add(add(image, image), image)));
+}
+
+TEMPLATE_TEST_CASE("ops work in place", "", uint8_t, uint16_t, float) {
+    Image<TestType> image = reference::noise<TestType>(23, 5, 3, 2), there = image.to(simulator());
+    const TransferFunction inverse{{1, 0}, 0, 255, 0, 255};
+    for (Image<TestType>* pixels : {&image, &there}) {
+        add(*pixels, *pixels, *pixels);
+        transfer(*pixels, inverse, *pixels);
+    }
+    CHECK(reference::largest_difference(there.to(Device()), image) < 1e-4);
+}
+
+TEST_CASE("pixels of other layouts are converted and graded in place") {
+    const PixelFormat bgra{SampleType::uint8, Channels::bgr, AlphaKind::premultiplied};
+    const PixelFormat halves{SampleType::float16, Channels::rgb, AlphaKind::none, Encoding::linear};
+    const PreparedLook look(Look{{}, reference::twisted_grid(3, 1)});
+    for (const PixelFormat& format : {bgra, halves}) {
+        PixelBuffer pixels = reference::noise(9, 3, format, 1), there = pixels.to(simulator());
+        apply_look(pixels, look, pixels);
+        apply_look(there, look, there);
+        CHECK(reference::largest_difference(there.to(Device()), pixels) <=
+              2 * reference::one_step(format.type));
+    }
+}
+
+TEST_CASE("convert writes into a write-only buffer, and refuses to read one") {
+    const PixelFormat bgr{SampleType::uint8, Channels::bgr};
+    const Image<uint8_t> image = reference::noise<uint8_t>(8, 3, 3, 1);
+    Image<uint8_t> there = image.to(simulator());
+    const WriteOnly<uint8_t> out(Image<uint8_t>(8, 3, 3));
+    convert(there, PixelView(out.view, bgr));
+    CHECK(Image<uint8_t>(out.view, Device())(5, 2, 0) == image(5, 2, 2));
+    CHECK_THROWS_WITH(convert(PixelView(out.view, bgr), there), Catch::Contains("CL_MEM_WRITE_ONLY"));
+}
+
+TEST_CASE("the solver and the tensors, which update their planes in place") {
+    const Image<float> image = reference::noise<float>(70, 26, 1, 3), there = image.to(simulator());
+    SmoothOptions options;
+    options.max_iterations = 2;
+    const auto smoothed = [&](const Image<float>& pixels) {
+        return smooth(pixels, 1, {estimate_tensors(pixels, {0.5F})}, options).image.to(Device());
+    };
+    CHECK(reference::largest_difference(smoothed(there), smoothed(image)) < 1e-3);
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "foreign_inputs.h"
+
+namespace bromide::test {
+
+inline Photo decoded(const Bytes& file, const LoadOptions& options = {}) {
+    return decode_photo(file.data(), file.size(), "input", options);
+}
+
+inline Photo photo_with(const Metadata& metadata, int channels = 3) {
+    return {smooth_image(8, 4, channels), metadata, {}};
+}
+
+/// For tests of what outlasts a save.
+struct Resaving : ScratchFolder {
+    Warnings warnings;  ///< From the last save.
+
+    Photo load_bytes(const Bytes& bytes) const {
+        write_file(file("input"), bytes);
+        return load_photo(file("input"));
+    }
+
+    Photo resave(const Photo& photo, const std::string& name) {
+        warnings = save(photo, file(name));
+        return load_photo(file(name));
+    }
+};
+
+}  // namespace bromide::test
