@@ -27,6 +27,16 @@ function(bromide_add_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# By its parts, because Debian ships OpenCV's CMake package only with all of its modules.
+find_path(BROMIDE_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5)
+find_library(BROMIDE_OPENCV_CORE opencv_core)
+find_library(BROMIDE_OPENCV_IMGPROC opencv_imgproc)
+if(BROMIDE_OPENCV_INCLUDE AND BROMIDE_OPENCV_CORE AND BROMIDE_OPENCV_IMGPROC)
+    add_library(bromide_opencv INTERFACE)
+    target_include_directories(bromide_opencv SYSTEM INTERFACE ${BROMIDE_OPENCV_INCLUDE})
+    target_link_libraries(bromide_opencv INTERFACE ${BROMIDE_OPENCV_IMGPROC} ${BROMIDE_OPENCV_CORE})
+endif()
+
 add_subdirectory(core)
 if(NOT BROMIDE_BUILD_APPS OR NOT TARGET bromide_halide)
     return()

@@ -3,6 +3,11 @@
 add_test(NAME bromide_command
     COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:bromide_command>)
 
+if(TARGET bromide_peers_python)
+    add_test(NAME bench_peers:host
+        COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/peers_test.py $<TARGET_FILE:bromide_command>)
+endif()
+
 add_test(NAME readme COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/readme_test.py ${PROJECT_SOURCE_DIR})
 
 add_test(NAME empty_selections

@@ -6,6 +6,7 @@
 #include "bench/report.h"
 #include "commands.h"
 #include "common/device_option.h"
+#include "common/messages.h"
 #include "common/number_option.h"
 #include "selection.h"
 
@@ -26,19 +27,22 @@ Sizes sizes_for(const Device& device, int shrink) {
 
 std::vector<double> time_calls(const std::vector<std::function<void()>>& contenders, const Device& device) {
     constexpr int batches = 7;
+    // A call that lasts this long gains nothing from being warmed up or repeated.
+    constexpr double long_call = 0.05;
     const int calls = device.info().is_gpu ? 20 : 3;
+    const auto seconds_per_call = [&](const std::function<void()>& contender, int count) {
+        const auto start = std::chrono::steady_clock::now();
+        for (int call = 0; call < count; ++call) {
+            contender();
+        }
+        device.sync();
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / count;
+    };
     std::vector<std::array<double, batches>> times(contenders.size());
     for (int batch = 0; batch < batches; ++batch) {
         for (std::size_t i = 0; i < contenders.size(); ++i) {
-            contenders[i]();
-            device.sync();
-            const auto start = std::chrono::steady_clock::now();
-            for (int call = 0; call < calls; ++call) {
-                contenders[i]();
-            }
-            device.sync();
-            times[i][batch] =
-                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
+            const double first = seconds_per_call(contenders[i], 1);
+            times[i][batch] = first > long_call ? first : seconds_per_call(contenders[i], calls);
         }
     }
     std::vector<double> medians;
@@ -65,6 +69,36 @@ double measure_copy_rate(const Size& size, const Device& device) {
     return static_cast<double>(from.bytes() + to.bytes()) / seconds;
 }
 
+/// Runs a peer once, and returns how far off it is. One that fails is named in a warning and left out.
+std::optional<double> error_of(const Peer& peer, const Job& job, const Case& test) {
+    job.spoil();
+    try {
+        peer.run();
+        if (peer.deliver) {
+            peer.deliver();
+        }
+    } catch (const std::runtime_error& error) {
+        app::report_warnings("bromide",
+                             {"left out " + peer.name + " for " + test.name() + ": " + error.what()});
+        return std::nullopt;
+    }
+    return job.error();
+}
+
+std::vector<PeerResult> fastest_of_each_name(const std::vector<PeerResult>& peers) {
+    std::vector<PeerResult> fastest;
+    for (const PeerResult& peer : peers) {
+        const auto same = std::find_if(fastest.begin(), fastest.end(),
+                                       [&](const PeerResult& other) { return other.name == peer.name; });
+        if (same == fastest.end()) {
+            fastest.push_back(peer);
+        } else if (peer.seconds < same->seconds) {
+            *same = peer;
+        }
+    }
+    return fastest;
+}
+
 Result measure(const Case& test, const Device& device, const PeerPlugins& plugins) {
     const Job job = test.prepare(test.size, device);
     job.spoil();
@@ -79,13 +113,10 @@ Result measure(const Case& test, const Device& device, const PeerPlugins& plugin
     const std::vector<Peer> peers =
         plugins.peers_for({test.op, device.backend(), host_threads(), job.inputs, job.output});
     for (const Peer& peer : peers) {
-        job.spoil();
-        peer.run();
-        if (peer.deliver) {
-            peer.deliver();
+        if (const std::optional<double> error = error_of(peer, job, test)) {
+            result.peers.push_back({peer.name, 0, *error});
+            contenders.push_back(peer.run);
         }
-        result.peers.push_back({peer.name, 0, job.error()});
-        contenders.push_back(peer.run);
     }
     if (job.baseline) {
         contenders.push_back(job.baseline->run);
@@ -98,6 +129,7 @@ Result measure(const Case& test, const Device& device, const PeerPlugins& plugin
     for (std::size_t i = 0; i < result.peers.size(); ++i) {
         result.peers[i].seconds = seconds[i + 1];
     }
+    result.peers = fastest_of_each_name(result.peers);
     return result;
 }
 

@@ -5,6 +5,16 @@ namespace bromide::bench {
 
 namespace {
 
+/// For peers. Each row holds the nodes that differ only in red.
+Image<float> as_image(const ColourGrid& grid) {
+    Image<float> image(grid.size, grid.size * grid.size, 3);
+    float* next = image.data();
+    for (const Colour& node : grid.nodes) {
+        next = std::copy(node.begin(), node.end(), next);
+    }
+    return image;
+}
+
 /// Neighbouring pixels of a photo read the same few nodes. Noise is the worst case.
 template <class T, bool OnNoise>
 Job lut_job(const Size& size, const Device& device) {
@@ -13,8 +23,10 @@ Job lut_job(const Size& size, const Device& device) {
     const Look look{{}, reference::twisted_grid(33, 1)};
     const BakedLook<T> baked(look, size.channels, device);
     const Operand<T> in(image, size.as_region, device), out(size, device);
-    Job job = make_job([=] { apply_look(in.view(), baked, out.view()); }, out,
+    const Operand<float> nodes(as_image(look.grid), false, device);
+    Job job = make_job([in, baked, out, nodes] { apply_look(in.view(), baked, out.view()); }, out,
                        reference::apply_look(image, look), 0, in);
+    job.inputs.push_back(nodes.for_peers());
     job.tolerance = std::is_integral_v<T> ? 1 : 1e-5;
     return job;
 }

@@ -10,14 +10,15 @@ endfunction()
 
 bromide_peer_plugin(standard)
 
-# By its parts, because Debian ships OpenCV's CMake package only with all of its modules.
-find_path(BROMIDE_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 opencv5)
-find_library(BROMIDE_OPENCV_CORE opencv_core)
-find_library(BROMIDE_OPENCV_IMGPROC opencv_imgproc)
-if(BROMIDE_OPENCV_INCLUDE AND BROMIDE_OPENCV_CORE AND BROMIDE_OPENCV_IMGPROC)
-    add_library(bromide_opencv INTERFACE)
-    target_include_directories(bromide_opencv SYSTEM INTERFACE ${BROMIDE_OPENCV_INCLUDE})
-    target_link_libraries(bromide_opencv INTERFACE ${BROMIDE_OPENCV_IMGPROC} ${BROMIDE_OPENCV_CORE})
-    bromide_peer_plugin(opencv)
-    target_link_libraries(bromide_peers_opencv PRIVATE bromide_opencv)
+# An earlier release built this against the system's OpenCV, and it would race under the same name.
+file(REMOVE ${PROJECT_BINARY_DIR}/bin/bromide_peers_opencv.so)
+
+set(BROMIDE_PEER_PYTHON "" CACHE FILEPATH "A Python with the packages of benchmarks/requirements.txt, for `bromide bench`")
+if(BROMIDE_PEER_PYTHON)
+    set(Python_EXECUTABLE ${BROMIDE_PEER_PYTHON})
+    find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Embed)
+    bromide_peer_plugin(python)
+    target_link_libraries(bromide_peers_python PRIVATE Python::Python ${CMAKE_DL_LIBS})
+    target_compile_definitions(bromide_peers_python PRIVATE
+        BROMIDE_PEER_PYTHON="${BROMIDE_PEER_PYTHON}" BROMIDE_PEER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/python_peers.py")
 endif()

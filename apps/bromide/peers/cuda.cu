@@ -157,6 +157,73 @@ Peer npp_add(const PeerImage& first, const PeerImage& second, const PeerImage& o
             }};
 }
 
+/// NPP extends a picture where Bromide clips the window, so only the pixels inside `margin` are checked. The
+/// returned function puts back what the others hold now.
+std::function<void()> edge_restorer(const PeerImage& out, int margin) {
+    const std::size_t pixel = out.channels * sample_bytes(out.type), row = out.width * pixel;
+    const auto kept = allocate<char>(row * out.height);
+    check(cudaMemcpy2D(kept.get(), row, out.pixels, out.stride_bytes, row, out.height, cudaMemcpyDefault));
+    return [=] {
+        check(cudaMemcpy2D(kept.get() + margin * (row + pixel), row, out.row<char>(margin) + margin * pixel,
+                           out.stride_bytes, row - 2 * margin * pixel, out.height - 2 * margin,
+                           cudaMemcpyDefault));
+        check(
+            cudaMemcpy2D(out.pixels, out.stride_bytes, kept.get(), row, row, out.height, cudaMemcpyDefault));
+        check(cudaDeviceSynchronize());
+    };
+}
+
+/// NPP has three box filters. The one with no rule for the border is given only the inside of the picture.
+template <class T, class Inside, class Bordered, class Advanced>
+void add_npp_blurs(Inside inside, Bordered bordered, Advanced advanced, const PeerImage& in,
+                   const PeerImage& out, int radius, std::vector<Peer>& peers) {
+    const NppiSize window{2 * radius + 1, 2 * radius + 1};
+    const NppiPoint centre{radius, radius};
+    const NppStreamContext context = npp_context();
+    const auto restore_edges = edge_restorer(out, radius);
+    const auto add = [&](auto call) { peers.push_back({"NPP", [call] { check(call()); }, restore_edges}); };
+
+    int bytes = 0;
+    check(nppiFilterBoxBorderAdvancedGetDeviceBufferSize(size(in), in.channels, &bytes));
+    add([=, scratch = allocate<Npp8u>(bytes)] {
+        return advanced(pixels<T>(in), step(in), size(in), {0, 0}, pixels<T>(out), step(out), size(in),
+                        window, centre, NPP_BORDER_REPLICATE, scratch.get(), context);
+    });
+    // The other two read every pixel of each window, which would take seconds for the largest.
+    if (radius > 16) {
+        return;
+    }
+    add([=] {
+        return bordered(pixels<T>(in), step(in), size(in), {0, 0}, pixels<T>(out), step(out), size(in),
+                        window, centre, NPP_BORDER_REPLICATE, context);
+    });
+    add([=] {
+        return inside(in.row<T>(radius) + radius * in.channels, step(in),
+                      out.row<T>(radius) + radius * in.channels, step(out),
+                      {in.width - 2 * radius, in.height - 2 * radius}, window, centre, context);
+    });
+}
+
+void add_npp_blurs(const PeerImage& in, const PeerImage& out, int radius, std::vector<Peer>& peers) {
+    if (2 * radius >= std::min(in.width, in.height)) {
+        return;
+    }
+#define BROMIDE_ADD_BLURS(T, layout)                                                   \
+    add_npp_blurs<T>(nppiFilterBox_##layout##_Ctx, nppiFilterBoxBorder_##layout##_Ctx, \
+                     nppiFilterBoxBorderAdvanced_##layout##_Ctx, in, out, radius, peers)
+    if (in.type == SampleType::uint8 && in.channels == 1) {
+        BROMIDE_ADD_BLURS(Npp8u, 8u_C1R);
+    } else if (in.type == SampleType::uint8 && in.channels == 3) {
+        BROMIDE_ADD_BLURS(Npp8u, 8u_C3R);
+    } else if (in.type == SampleType::uint8 && in.channels == 4) {
+        BROMIDE_ADD_BLURS(Npp8u, 8u_C4R);
+    } else if (in.type == SampleType::uint16 && in.channels == 3) {
+        BROMIDE_ADD_BLURS(Npp16u, 16u_C3R);
+    } else if (in.type == SampleType::float32 && in.channels == 3) {
+        BROMIDE_ADD_BLURS(Npp32f, 32f_C3R);
+    }
+}
+
 }  // namespace
 
 void bromide_add_peers(const PeerTask& task, std::vector<Peer>& peers) {
@@ -182,5 +249,7 @@ void bromide_add_peers(const PeerTask& task, std::vector<Peer>& peers) {
         peers.push_back(npp_table(in, out));
     } else if (task.op == "add" && in.type == SampleType::float32) {
         peers.push_back(npp_add(in, task.inputs[1], out));
+    } else if (const std::string blur = "blur r"; task.op.rfind(blur, 0) == 0) {
+        add_npp_blurs(in, out, std::stoi(task.op.substr(blur.size())), peers);
     }
 }

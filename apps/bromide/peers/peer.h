@@ -28,7 +28,8 @@ struct PeerImage {
     }
 };
 
-/// A job that Bromide does. A peer must leave the same result in `output`.
+/// A job that Bromide does. A peer must leave the same result in `output`, which holds Bromide's checked
+/// result while the plug-ins are asked for their peers.
 struct PeerTask {
     std::string op;
     Backend backend = Backend::host;
@@ -37,6 +38,7 @@ struct PeerTask {
     PeerImage output;
 };
 
+/// One way in which a library does a task. Of several peers with one name, the fastest is reported.
 struct Peer {
     std::string name;
     std::function<void()> run;
