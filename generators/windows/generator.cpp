@@ -7,6 +7,7 @@
 
 #include <cmath>
 
+#include "common/moments.h"
 #include "common/pointwise.h"
 #include "common/sample_threads.h"
 #include "common/variant_generator.h"
@@ -54,7 +55,8 @@ private:
     }
 };
 
-/// The box blur on a GPU, for sums that fit in 31 bits.
+/// The box blur of bytes on a GPU, for windows that are too wide for byte_blur/ and whose sums fit in 31
+/// bits.
 class BoxMean : public VariantGenerator<BoxMean> {
 public:
     ImageInput table{"table"};
@@ -281,14 +283,9 @@ private:
         return cast<float>(select(of_variance, max(mean_square - mean * mean, 0), mean));
     }
 
-    /// The mean square less the squared mean would lose most of a float's digits. So the sums are first
-    /// restated, exactly, as sums of differences from the level nearest the mean.
     Expr integer_moment(const Expr& sum, const Expr& square_sum, const Expr& area, const Expr& share) const {
-        const auto per_sample = [&](const Expr& total) { return cast<float>(cast<int64_t>(total)) * share; };
-        const Expr level = cast<int>(per_sample(sum) + 0.5F), wide_level = cast<uint64_t>(level);
-        const Expr excess = sum - wide_level * cast<uint64_t>(area);
-        const Expr offset = per_sample(excess), spread = per_sample(square_sum - wide_level * (sum + excess));
-        return select(of_variance, max(spread - offset * offset, 0), level + offset);
+        const IntegerMoments moments(sum, square_sum, area, share);
+        return select(of_variance, moments.variance, moments.mean);
     }
 };
 

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "checks.h"
+#include "ops/byte_blur.h"
+#include "ops/sliding.h"
 #include "ops/windows.h"
 #include "pipeline_call.h"
 #include "pipelines/box_blur.h"
@@ -68,23 +70,20 @@ void blur_from_tables(const RawView& image, SampleType type, const Radii& radii,
 
 /// Whether every window's sum fits in 31 bits.
 bool has_narrow_sums(const RawView& image, SampleType type, int radius) {
-    const int64_t side = 2 * int64_t{radius} + 1;
-    const int64_t area = std::min<int64_t>(side, image.width) * std::min<int64_t>(side, image.height);
-    return type != SampleType::float32 && area <= INT32_MAX >> 8 * image.element_size;
+    return type != SampleType::float32 && window_area(image, radius) <= INT32_MAX >> 8 * image.element_size;
 }
 
 void blur_on_host(const RawView& image, SampleType type, int radius, const RawView& out, Alpha alpha) {
-    // A band starts by summing its first window's rows, so bands are few: one for each thread.
-    constexpr std::size_t least_band_samples = 1 << 16;
-    const auto worthwhile = static_cast<int64_t>(image.row_samples() * image.height / least_band_samples);
-    const auto bands = static_cast<int>(std::clamp<int64_t>(worthwhile, 1, host_threads()));
-    const char* mode = alpha == Alpha::last                   ? "alpha"
-                       : has_narrow_sums(image, type, radius) ? "narrow"
-                                                              : "wide";
+    // 15 x 15 bytes sum to 16 bits.
+    constexpr int most_short_radius = 7;
+    const char* mode = alpha == Alpha::last                                       ? "alpha"
+                       : type == SampleType::uint8 && radius <= most_short_radius ? "short"
+                       : has_narrow_sums(image, type, radius)                     ? "narrow"
+                                                                                  : "wide";
     PipelineCall({"box_blur", type, type, image.channels, mode}, image.device)
         .input("input", image)
         .scalar("radius", radius)
-        .scalar("band_rows", (image.height - 1) / bands + 1)
+        .scalar("band_rows", host_band_rows(image))
         .output("output", out)
         .run();
 }
@@ -116,7 +115,9 @@ void box_blur(const RawView& image, SampleType type, int radius, const RawView& 
     if (image.device.backend() == Backend::host && (alpha == Alpha::none || is_rgba8)) {
         blur_on_host(image, type, radius, out, alpha);
     } else if (alpha == Alpha::none && type == SampleType::uint8 && has_narrow_sums(image, type, radius)) {
-        blur_from_narrow_tables(image, radius, out);
+        if (!blur_bytes_in_strips(image, radius, out)) {
+            blur_from_narrow_tables(image, radius, out);
+        }
     } else {
         const Image<float> flat_map(1, 1, 1, image.device);
         blur_from_tables(image, type, {flat_map.view().raw(), SampleType::float32, radius}, out, alpha);

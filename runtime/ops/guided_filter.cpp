@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "checks.h"
+#include "ops/guided_bytes.h"
 #include "pipeline_call.h"
 #include "pipelines/guided_slope.h"
 
@@ -161,6 +162,10 @@ void guided_filter(const RawView& image, SampleType type, const RawView& guide, 
              least_epsilon);
     }
     if (image.empty()) {
+        return;
+    }
+    if (type == SampleType::uint8 && guide_type == type && can_guide_bytes(image, radius, epsilon)) {
+        guide_bytes(image, guide, radius, epsilon, out);
         return;
     }
     const std::vector<Band> bands = bands_of(image, GuidedBands::reach(radius));

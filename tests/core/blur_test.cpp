@@ -161,6 +161,46 @@ TEST_CASE("the guided filter meets its error bound where the guide is nearly fla
     }
 }
 
+TEST_CASE("the guided filter of bytes meets its error bound at the extremes of its sums", "[blur]") {
+    // Black and white give the largest sums, and a guide of two close levels the steepest slopes.
+    Image<uint8_t> image(230, 120), faint(230, 120);
+    reference::for_each_pixel(image, [&](int x, int y) {
+        image(x, y) = x < 110 || (x + y) % 2 == 0 ? 0 : 255;
+        faint(x, y) = image(x, y) == 0 ? 250 : 255;
+    });
+    for (const float epsilon : {1e38F, 1.0F, 1e-2F, 1e-4F, 1e-6F}) {
+        for (const int radius : {0, 3, 20, 49, 60}) {
+            for (const Image<uint8_t>* guide : {&image, &faint}) {
+                CAPTURE(epsilon, radius, guide == &faint);
+                const auto found = guided_filter(image.to(device()), guide->to(device()), radius, epsilon);
+                CHECK(largest_difference(on_host(found),
+                                         reference::guided_filter(image, *guide, radius, epsilon)) <=
+                      0.5 + 255 * (1e-6 + 1e-7 / epsilon));
+            }
+        }
+    }
+}
+
+TEST_CASE("the variance of bytes is right on both sides of 31 bits", "[blur]") {
+    // The squared differences in a window of 361 x 361 only just fit.
+    Image<uint8_t> image(370, 370);
+    reference::for_each_pixel(image, [&](int x, int y) { image(x, y) = (x + y) % 2 * 255; });
+    for (const int radius : {180, 183}) {
+        CHECK(largest_difference(on_host(local_statistics(image.to(device()), radius).variance),
+                                 reference::local_statistics(image, radius).variance, 1) <= 1e-6);
+    }
+}
+
+TEST_CASE("a box blur of bytes is exact at each small radius, and across a GPU's strips", "[blur]") {
+    Image<uint8_t> image = noise<uint8_t>(4300, 40, 3, 6);
+    fill(image.region({0, 0, 100, 40}), 255);
+    for (const int radius : {1, 2, 3, 4, 5, 6, 7, 8, 50, 679, 680}) {
+        CAPTURE(radius);
+        CHECK(largest_difference(on_host(box_blur(image.to(device()), radius)),
+                                 reference::box_blur(image, radius)) == 0);
+    }
+}
+
 TEST_CASE("bands of rows leave no seams", "[blur]") {
     const Image<uint8_t> image = noise<uint8_t>(3000, 400, 2, 1), map = noise<uint8_t>(3000, 400, 1, 2);
     const Image<uint8_t> placed = image.to(device()), placed_map = map.to(device());

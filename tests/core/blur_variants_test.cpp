@@ -1,6 +1,7 @@
 // Most of these pipelines are steps of a filter, and are checked through it.
 
 #include "core/harness.h"
+#include "ops/local_statistics.h"
 #include "pipeline_call.h"
 #include "reference/blur.h"
 
@@ -39,8 +40,7 @@ Placed<T> output_for(const Trial& trial) {
 
 /// `blur(image, radius, out)` must do what `box_blur` does.
 template <class T, class Blur>
-void check_as_box_blur(const Trial& trial, Alpha alpha, const Blur& blur) {
-    const int radius = radius_for(trial);
+void check_as_box_blur(const Trial& trial, int radius, Alpha alpha, const Blur& blur) {
     CAPTURE(radius);
     const Image<T> image = trial.noise<T>();
     Placed<T> out = output_for<T>(trial);
@@ -50,9 +50,9 @@ void check_as_box_blur(const Trial& trial, Alpha alpha, const Blur& blur) {
 }
 
 template <class T>
-void check_box_blur(const Trial& trial, Alpha alpha) {
-    check_as_box_blur<T>(
-        trial, alpha, [&](View<T> image, int radius, View<T> out) { box_blur(image, radius, out, alpha); });
+void check_box_blur(const Trial& trial, int radius, Alpha alpha) {
+    check_as_box_blur<T>(trial, radius, alpha,
+                         [&](View<T> image, int same, View<T> out) { box_blur(image, same, out, alpha); });
 }
 
 Alpha alpha_if_possible(const Trial& trial) {
@@ -74,16 +74,33 @@ const VariantCheck box_blur_check("box_blur", [](const detail::VariantKey& key, 
             .run();
     };
     const Alpha alpha = key.mode == "alpha" ? Alpha::last : Alpha::none;
-    with_photo_type(key.input, [&](auto zero) { check_as_box_blur<decltype(zero)>(trial, alpha, call); });
+    const int radius = key.mode == "short" ? radius_for(trial) % 8 : radius_for(trial);
+    with_photo_type(key.input,
+                    [&](auto zero) { check_as_box_blur<decltype(zero)>(trial, radius, alpha, call); });
 });
 
-const VariantCheck box_mean_check("box_mean", [](const detail::VariantKey& /*key*/, const Trial& trial) {
-    check_box_blur<uint8_t>(trial, Alpha::none);
+const VariantCheck byte_blur_check("byte_blur", [](const detail::VariantKey& /*key*/, const Trial& trial) {
+    check_box_blur<uint8_t>(trial, radius_for(trial), Alpha::none);
+});
+
+/// Only windows that span several bands of rows are started from groups.
+const VariantCheck row_groups_check("row_groups", [](const detail::VariantKey& /*key*/, const Trial& trial) {
+    const Trial smaller = shrunk(trial, 30'000);
+    check_box_blur<uint8_t>(smaller, smaller.height / 2 + radius_for(smaller), Alpha::none);
+});
+
+/// Only windows too wide for a strip take a table.
+const VariantCheck box_mean_check("box_mean", [](const detail::VariantKey& /*key*/, Trial trial) {
+    const int least_radius = 2100 / trial.channels;
+    trial.width += least_radius;
+    trial = shrunk(trial, 50'000);
+    check_box_blur<uint8_t>(trial, least_radius + radius_for(trial) % 100, Alpha::none);
 });
 
 const VariantCheck premultiply_check("premultiply", [](const detail::VariantKey& key, const Trial& trial) {
     with_photo_type(key.input, [&](auto zero) {
-        check_box_blur<decltype(zero)>(shrunk(trial, 8000), alpha_if_possible(trial));
+        const Trial smaller = shrunk(trial, 8000);
+        check_box_blur<decltype(zero)>(smaller, radius_for(smaller), alpha_if_possible(trial));
     });
 });
 
@@ -107,27 +124,43 @@ const VariantCheck variable_blur_check("variable_blur", [](const detail::Variant
     with_photo_type(key.output, [&](auto zero) { check_variable_blur<decltype(zero)>(shrunk(trial, 8000)); });
 });
 
-template <class T>
-void check_statistics(const Trial& trial) {
+/// `find(image, radius, mean, variance)` must do what `local_statistics` does.
+template <class T, class Find>
+void check_statistics(const Trial& trial, const Find& find) {
     const int radius = radius_for(trial);
     CAPTURE(radius);
     const Image<T> image = trial.noise<T>();
     Placed<float> mean = output_for<float>(trial), variance = output_for<float>(trial);
-    local_statistics(Placed<T>(image, trial.input).view(), radius, mean.view(), variance.view());
+    find(Placed<T>(image, trial.input).view().raw(), radius, mean.view().raw(), variance.view().raw());
     const reference::Statistics expected = reference::local_statistics(image, radius);
     CHECK(largest_difference(mean.result(), expected.mean, 1e-3 * white<T>) <= 1e-6);
     CHECK(largest_difference(variance.result(), expected.variance, 1e-3 * white<T>) <= 1e-6);
 }
 
-const VariantCheck moment_check("local_moment", [](const detail::VariantKey& key, const Trial& trial) {
-    (key.input == SampleType::float64 ? check_statistics<float>
-     : trial.seed % 2 == 0            ? check_statistics<uint8_t>
-                                      : check_statistics<uint16_t>)(shrunk(trial, 8000));
+/// Called directly, because integers take tables only for huge windows.
+const VariantCheck table_moments_check("local_moment", [](const detail::VariantKey& key, const Trial& trial) {
+    const SampleType type = key.input == SampleType::float64 ? SampleType::float32
+                            : trial.seed % 2 == 0            ? SampleType::uint8
+                                                             : SampleType::uint16;
+    with_photo_type(type, [&](auto zero) {
+        check_statistics<decltype(zero)>(shrunk(trial, 8000), [&](const auto& image, const auto&... rest) {
+            detail::statistics_from_tables(image, type, rest...);
+        });
+    });
+});
+
+const VariantCheck window_moments_check("window_moments", [](const detail::VariantKey& key,
+                                                             const Trial& trial) {
+    with_photo_type(key.input, [&](auto zero) {
+        check_statistics<decltype(zero)>(shrunk(trial, 8000), [&](const auto& image, const auto&... rest) {
+            detail::local_statistics(image, key.input, rest...);
+        });
+    });
 });
 
 template <class T, class G>
-void check_guided_filter(const Trial& any_trial) {
-    const Trial trial = shrunk(any_trial, 1200);
+void check_guided_filter(const Trial& any_trial, int pixels = 1200) {
+    const Trial trial = shrunk(any_trial, pixels);
     const int radius = radius_for(trial);
     CAPTURE(radius);
     const Image<T> image = trial.noise<T>();
@@ -150,7 +183,14 @@ const VariantCheck multiply_add_check("multiply_add", [](const detail::VariantKe
 });
 
 const VariantCheck slope_check("guided_slope", [](const detail::VariantKey& /*key*/, const Trial& trial) {
-    check_guided_filter<uint8_t, uint8_t>(trial);
+    check_guided_filter<uint16_t, uint8_t>(trial);
 });
+
+void check_guided_bytes(const detail::VariantKey& /*key*/, const Trial& trial) {
+    check_guided_filter<uint8_t, uint8_t>(trial, 6000);
+}
+
+const VariantCheck guided_fit_check("guided_fit", check_guided_bytes);
+const VariantCheck guided_blend_check("guided_blend", check_guided_bytes);
 
 }  // namespace

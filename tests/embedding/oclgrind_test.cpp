@@ -77,6 +77,22 @@ TEMPLATE_TEST_CASE("ops work in place", "", uint8_t, uint16_t, float) {
     CHECK(reference::largest_difference(there.to(Device()), image) < 1e-4);
 }
 
+TEST_CASE("filters that keep sums in shared memory stay inside their images") {
+    const Image<uint8_t> image = reference::noise<uint8_t>(45, 24, 3, 3), there = image.to(simulator());
+    const Box box{1, 1, 43, 22};
+    for (const int radius : {1, 9}) {
+        CHECK(samples_of(box_blur(there.region(box), radius)) ==
+              samples_of(box_blur(image.region(box), radius)));
+    }
+    const Box corner{38, 18, 7, 6};
+    CHECK(reference::largest_difference(local_statistics(there.region(corner), 2).variance.to(Device()),
+                                        local_statistics(image.region(corner), 2).variance) < 0.01);
+    const auto guided = [&](const Image<uint8_t>& pixels) {
+        return guided_filter(pixels.region(corner), pixels.region(corner), 2, 0.01F).to(Device());
+    };
+    CHECK(reference::largest_difference(guided(there), guided(image)) <= 1);
+}
+
 TEST_CASE("pixels of other layouts are converted and graded in place") {
     const PixelFormat bgra{SampleType::uint8, Channels::bgr, AlphaKind::premultiplied};
     const PixelFormat halves{SampleType::float16, Channels::rgb, AlphaKind::none, Encoding::linear};

@@ -44,7 +44,8 @@ Job depth_job(const Size& size, const Device& device) {
 
 Job guided_job(const Size& size, const Device& device) {
     const Image<uint8_t> image = noise<uint8_t>(size), grey = noise<uint8_t>({size.width, size.height}, 2);
-    const Operand<uint8_t> in(image, false, device), guide(grey, false, device), out(size, device);
+    const Operand<uint8_t> in(image, size.as_region, device), guide(grey, size.as_region, device),
+        out(size, device);
     const auto run = [=] { guided_filter(in.view(), guide.view(), 16, 0.01F, out.view()); };
     return rounded(make_job(run, out, Image<uint8_t>(), 0, in, guide), out,
                    reference::guided_filter(image, grey, 16, 0.01F));
@@ -52,7 +53,7 @@ Job guided_job(const Size& size, const Device& device) {
 
 Job statistics_job(const Size& size, const Device& device) {
     const Image<uint8_t> image = noise<uint8_t>(size);
-    const Operand<uint8_t> in(image, false, device);
+    const Operand<uint8_t> in(image, size.as_region, device);
     const Operand<float> mean(size, device), variance(size, device);
     Job job = make_job([=] { local_statistics(in.view(), 16, mean.view(), variance.view()); }, variance,
                        reference::local_statistics(image, 16).variance, 1e-6, in);
@@ -69,6 +70,15 @@ void add_blur_cases(const Sizes& sizes, std::vector<Case>& cases) {
             cases.push_back(box_case<uint8_t>("u8", size, radius));
         }
     }
+    // The host's sums have 16 bits up to radius 7. On a large GPU, a window of radius 22 is the last that
+    // starts without groups of rows, and one of 679 the last that fits a strip.
+    for (const int radius : {1, 5, 7, 8, 22, 679, 680}) {
+        cases.push_back(box_case<uint8_t>("u8", sizes.photo, radius));
+    }
+    const Size odd_photo{grey.width - 1, grey.height - 1, 3, true};
+    for (const Size& size : {odd_photo, sizes.frame}) {
+        cases.push_back(box_case<uint8_t>("u8", size, 2));
+    }
     for (const Size& size : {rgba, sizes.region, sizes.frame}) {
         cases.push_back(box_case<uint8_t>("u8", size, 50));
     }
@@ -76,8 +86,12 @@ void add_blur_cases(const Sizes& sizes, std::vector<Case>& cases) {
     cases.push_back(box_case<float>("f32", sizes.photo, 50));
     cases.push_back(box_case<uint8_t>("u8", rgba, 50, Alpha::last));
     cases.push_back({"depth of field r50", "u8", sizes.photo, depth_job});
-    cases.push_back({"statistics r16", "u8", grey, statistics_job});
-    cases.push_back({"guided r16", "u8", sizes.photo, guided_job});
+    for (const Size& size : {grey, odd_photo}) {
+        cases.push_back({"statistics r16", "u8", size, statistics_job});
+    }
+    for (const Size& size : {sizes.photo, odd_photo}) {
+        cases.push_back({"guided r16", "u8", size, guided_job});
+    }
 }
 
 }  // namespace bromide::bench
