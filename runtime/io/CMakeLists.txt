@@ -29,6 +29,7 @@ add_library(bromide_io STATIC
     orientation.cpp
     outgoing_photo.cpp
     photo.cpp
+    png_bands.cpp
     png_reader.cpp
     png_text.cpp
     png_writer.cpp

@@ -169,7 +169,9 @@ private:
         int passes = 1;
         guarded([&] {
             png_set_expand(png_);
-            use_native_byte_order();
+            if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
+                png_set_swap(png_);  // PNG's 16-bit samples are big-endian.
+            }
             passes = png_set_interlace_handling(png_);
             png_read_update_info(png_, info_);
         });

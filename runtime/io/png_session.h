@@ -73,13 +73,6 @@ protected:
         png_set_option(png_, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     }
 
-    /// PNG's 16-bit samples are big-endian.
-    void use_native_byte_order() {
-        if constexpr (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) {
-            png_set_swap(png_);
-        }
-    }
-
     /// libpng's only sign that an optional chunk is damaged or too large is a warning that starts with its
     /// name.
     bool warned_of(std::string_view chunk) const { return faulty_chunks_.count(chunk) != 0; }

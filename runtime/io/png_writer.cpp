@@ -1,10 +1,8 @@
-#include <zlib.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "codecs.h"
-#include "converted_rows.h"
+#include "png_bands.h"
 #include "png_session.h"
 #include "png_text.h"
 #include "text.h"
@@ -86,26 +84,24 @@ public:
         : PngSession(png_create_write_struct, "cannot encode the PNG"), sink_(sink) {}
     ~PngWriter() { png_destroy_write_struct(&png_, &info_); }
 
-    void write(ConstPixelView pixels, const PixelFormat& format, const Metadata& metadata,
+    void write(ConstPixelView pixels, const PixelFormat& format, const Metadata& metadata, int threads,
                Warnings& warnings) {
         const bool has_profile =
             !metadata.icc_profile.empty() && is_readable(metadata.icc_profile, "colour profile", warnings);
         const Bytes profile =
             has_profile ? profile_for_png(metadata.icc_profile, format.channel_count()) : Bytes();
         const std::vector<PngChunk> chunks = unparsed_chunks(metadata, warnings);
-        ConvertedRows rows(pixels, format);
         guarded([&] {
             configure(pixels.width(), pixels.height(), format);
             write_header(profile, metadata.density);
             for (const PngChunk& chunk : chunks) {
                 write_chunk(chunk.name, chunk.data);
             }
-            use_native_byte_order();
-            for (int y = 0; y < pixels.height(); ++y) {
-                png_write_row(png_, rows.row(y));
-            }
-            png_write_end(png_, nullptr);
         });
+        deflate_png_rows(pixels, format, threads,
+                         [&](const Bytes& piece) { guarded([&] { write_chunk("IDAT", piece); }); });
+        const Bytes nothing;
+        guarded([&] { write_chunk("IEND", nothing); });
         if (has_profile && png_get_valid(png_, info_, PNG_INFO_iCCP) == 0) {
             warnings.emplace_back("the colour profile is not valid for this PNG, and was dropped");
         }
@@ -125,10 +121,6 @@ private:
         png_set_IHDR(png_, info_, width, height, static_cast<int>(8 * sample_bytes(format.type)),
                      colour_types[format.channel_count() - 1], PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-        // A photo has few repeated strings, so zlib's search for them takes long and saves little.
-        png_set_filter(png_, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_PAETH);
-        png_set_compression_strategy(png_, Z_RLE);
-        png_set_compression_buffer_size(png_, std::size_t{256} << 10);
     }
 
     void write_header(const Bytes& profile, const std::optional<PixelDensity>& density) {
@@ -166,7 +158,8 @@ private:
 void write_png(ByteSink& sink, OutgoingPhoto& photo) {
     photo.turn_upright();  // Many viewers ignore a PNG's orientation.
     const SampleType type = photo.has_8_bit_samples() ? SampleType::uint8 : SampleType::uint16;
-    PngWriter(sink).write(photo.pixels(), photo.plain_format(type, true), photo.metadata, photo.warnings);
+    PngWriter(sink).write(photo.pixels(), photo.plain_format(type, true), photo.metadata,
+                          photo.options.threads, photo.warnings);
 }
 
 }  // namespace bromide::io

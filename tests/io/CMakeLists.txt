@@ -9,8 +9,8 @@ bromide_warnings(io_fixtures)
 
 bromide_add_test(io_files_test
     attachments_test.cpp conversion_test.cpp cube_test.cpp layouts_test.cpp memory_test.cpp
-    metadata_test.cpp pixels_test.cpp texts_test.cpp
-    LIBRARIES io_fixtures)
+    metadata_test.cpp pixels_test.cpp png_bands_test.cpp texts_test.cpp
+    LIBRARIES io_fixtures ZLIB::ZLIB)
 # The sanitizers, which also run the program above, cannot work under this one's caps.
 bromide_add_test(io_limits_test limits_test.cpp LIBRARIES io_fixtures)
 bromide_add_test(io_access_test access_test.cpp LIBRARIES io_fixtures)
@@ -30,6 +30,9 @@ foreach(backend cuda opencl)
     bromide_add_test(transfer_${backend}_test device_test.cpp LIBRARIES io_fixtures)
     target_compile_definitions(transfer_${backend}_test PRIVATE BROMIDE_TEST_BACKEND="${backend}")
 endforeach()
+
+add_test(NAME png_readers
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/png_readers_test.py $<TARGET_FILE:bromide_command>)
 
 add_executable(dump_match dump_match.cpp)
 target_link_libraries(dump_match PRIVATE bromide::io)

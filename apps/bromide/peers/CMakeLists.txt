@@ -21,4 +21,8 @@ if(BROMIDE_PEER_PYTHON)
     target_link_libraries(bromide_peers_python PRIVATE Python::Python ${CMAKE_DL_LIBS})
     target_compile_definitions(bromide_peers_python PRIVATE
         BROMIDE_PEER_PYTHON="${BROMIDE_PEER_PYTHON}" BROMIDE_PEER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/python_peers.py")
+
+    add_executable(time_png ${PROJECT_SOURCE_DIR}/benchmarks/time_png.cpp)
+    target_link_libraries(time_png PRIVATE bromide::io)
+    bromide_warnings(time_png)
 endif()
