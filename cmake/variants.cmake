@@ -87,6 +87,8 @@ bromide_variants(look_change TYPES uint8:float32 uint16:float32 float32 MODES cu
 bromide_variants(look_change TYPES uint8:float32 CHANNELS 3 MODES curves grid BACKENDS host)
 bromide_variants(add_change TYPES uint8 uint16 float32)
 bromide_variants(add_change TYPES uint8 CHANNELS 3 BACKENDS host)
+bromide_variants(sample_cells TYPES uint8 uint16 float32)
+bromide_variants(spread_fits TYPES uint8:float32 uint16:float32 float32)
 bromide_variants(measured_pixels TYPES uint8 uint16:uint8 float32:uint8)
 bromide_variants(float_cells TYPES float32:uint16)
 foreach(op colour_cells channel_differences)

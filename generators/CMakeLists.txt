@@ -88,6 +88,7 @@ bromide_generator(windows GENERATORS premultiply box_mean variable_blur local_mo
 bromide_generator(guided GENERATORS to_unit multiply_add guided_slope)
 bromide_generator(look GENERATORS map_colours map_colours_by_place map_packed_colours map_colour_words)
 bromide_generator(change GENERATORS look_change add_change)
+bromide_generator(detail GENERATORS sample_cells spread_fits)
 bromide_generator(measure GENERATORS measured_pixels colour_cells channel_differences)
 bromide_generator(ranks GENERATORS float_cells)
 bromide_generator(convert GENERATORS convert)

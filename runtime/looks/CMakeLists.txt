@@ -3,6 +3,7 @@ target_sources(bromide PRIVATE
     apply.cpp
     cell_grid.cpp
     colours.cpp
+    detail_filter.cpp
     fit.cpp
     fit_distribution.cpp
     fit_linear.cpp

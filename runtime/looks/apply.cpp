@@ -19,11 +19,6 @@ namespace {
 
 constexpr std::string_view op = "apply_look";
 
-/// Wider than a JPEG's blocks of chroma, and in a large photo wider than its bands.
-int detail_radius(const ApplyOptions& options, const Tile& tile) {
-    return options.keep_detail ? std::max(12, std::max(tile.picture_width, tile.picture_height) / 100) : 0;
-}
-
 Box with_margin(const Tile& tile, int64_t margin) {
     const Box& box = tile.box;
     const auto before = [&](int start) { return static_cast<int>(std::max<int64_t>(start - margin, 0)); };
@@ -60,24 +55,18 @@ public:
                 pass_options(cache.look)) {}
 
     void run(const ProgressPart& progress) {
+        // The whole source is sampled before any of it is written, so the work may be in place.
+        const double sampling = options_.keep_detail ? 0.4 : 0;
+        if (options_.keep_detail) {
+            pass_.use_filter(sampled_filter(progress.between(0, sampling)));
+        }
         const bool whole =
             is_direct() && !progress.is_watched() && pass_.is_single_pass(options_.nodata.has_value());
-        const std::vector<Band> bands = whole ? one_band(out_.height) : cut_into_bands();
-        if (options_.keep_detail) {
-            pass_.plan_filter(bands);
-        }
-        // A band's margin lies in the rows of the band before. In place it is copied before those are
-        // written.
-        const bool reads_ahead = options_.keep_detail && bands.size() > 1 && same_bytes(pixels_, out_);
-        std::array<Scratch, 2> scratch;
-        std::optional<WorkingPixels> next;
-        for (std::size_t i = 0; i < bands.size(); ++i) {
-            const WorkingPixels source = next ? *next : load(bands[i], reads_ahead, scratch[0]);
-            if (reads_ahead && i + 1 < bands.size()) {
-                next = load(bands[i + 1], true, scratch[(i + 1) % 2]);
-            }
-            apply(bands[i], source, reads_ahead || !is_direct());
-            progress.report(static_cast<double>(bands[i].top + bands[i].height - inside_.y) / inside_.height);
+        RawView shape = shape_of(out_);
+        shape.channels = working_.channel_count();
+        for (const Band& band : whole ? one_band(out_.height) : bands_of(shape, 0, small_bands)) {
+            apply({0, band.top, out_.width, band.height});
+            progress.between(sampling, 1).report(static_cast<double>(band.top + band.height) / out_.height);
         }
     }
 
@@ -115,8 +104,7 @@ private:
     bool is_direct() const { return source_view_ && out_view_; }
 
     PassOptions pass_options(const Look& look) const {
-        PassOptions pass{options_.strength, options_.dither_seed, 0, look.range,
-                         detail_radius(options_, tile_)};
+        PassOptions pass{options_.strength, options_.dither_seed, 0, look.range, options_.keep_detail};
         const SampleType stored = pixels_.format.type;
         if (!facts_of(stored).is_float) {
             pass.dither_width = static_cast<float>(full_scale(working_.type) / full_scale(stored));
@@ -125,44 +113,37 @@ private:
         return pass;
     }
 
-    /// In the rows of `pixels_`.
-    std::vector<Band> cut_into_bands() const {
-        const int64_t reach = GuidedBands::reach(detail_radius(options_, tile_));
-        RawView shape = shape_of(pixels_);
-        shape.height = inside_.height;
-        shape.channels = working_.channel_count();
-        std::vector<Band> bands = bands_of(shape, reach, small_bands);
-        for (Band& band : bands) {
-            band.top += inside_.y;
-            const Box source = with_margin({{0, band.top, 0, band.height}, 0, pixels_.height}, reach);
-            band.source_top = source.y;
-            band.source_height = source.height;
+    WorkingPixels load(const Box& box) {
+        if (is_direct()) {
+            return {source_view_.value().region(box), working_, options_.nodata};
         }
-        return bands;
+        return working_copy(pixels_.region(box), working_, options_.nodata, scratch_);
     }
 
-    WorkingPixels load(const Band& band, bool as_copy, Scratch& scratch) const {
-        if (is_direct() && !as_copy) {
-            return {band.source_of(source_view_.value()), working_, options_.nodata};
+    DetailFilter sampled_filter(const ProgressPart& progress) {
+        const Box source{tile_.box.x - inside_.x, tile_.box.y - inside_.y, pixels_.width, pixels_.height};
+        DetailFilter filter({source, tile_.picture_width, tile_.picture_height}, 1);
+        for (const Band& band : filter.bands(shape_of(pixels_))) {
+            filter.sample(load({0, band.top, source.width, band.height}), band);
+            progress.report(static_cast<double>(band.top + band.height) / source.height);
         }
-        return working_copy(pixels_.region({0, band.source_top, pixels_.width, band.source_height}), working_,
-                            options_.nodata, scratch);
+        return filter;
     }
 
-    void apply(const Band& band, const WorkingPixels& source, bool is_copy) {
-        const Box rows{0, band.top - inside_.y, out_.width, band.height};
-        const Box inside{inside_.x, band.first_row(), rows.width, rows.height};
+    /// `rows` are the output's.
+    void apply(const Box& rows) {
+        const Box inside{inside_.x, inside_.y + rows.y, rows.width, rows.height};
         const Tile place{{tile_.box.x, tile_.box.y + rows.y, rows.width, rows.height},
                          tile_.picture_width,
                          tile_.picture_height};
         const std::optional<RawView> mask =
             options_.mask ? std::optional(options_.mask->raw().region(rows)) : std::nullopt;
-        const RawView result = is_copy ? source.view.region(inside) : out_view_.value().region(rows);
-        pass_.run({source, inside, result, mask, place});
-        if (is_copy) {
-            convert_directly(as_pixels(result, working_), out_.region(rows),
-                             {0, 1, source.nodata ? std::nullopt : options_.nodata,
-                              pixels_.region({inside_.x, band.top, rows.width, rows.height}), mask});
+        const WorkingPixels source = load(inside);
+        pass_.run({source, is_direct() ? out_view_.value().region(rows) : source.view, mask, place});
+        if (!is_direct()) {
+            convert_directly(
+                as_pixels(source.view, working_), out_.region(rows),
+                {0, 1, source.nodata ? std::nullopt : options_.nodata, pixels_.region(inside), mask});
         }
     }
 
@@ -175,6 +156,7 @@ private:
     bool reversed_;
     std::optional<RawView> source_view_, out_view_;
     LookPass pass_;
+    Scratch scratch_;
 };
 
 /// Whether each plane can take its own curve as a grey picture, which needs no conversion.
@@ -213,7 +195,7 @@ Box source_box(const ApplyOptions& options) {
     }
     const Tile& tile = *options.tile;
     require_inside("options.tile", tile.box, tile.picture_width, tile.picture_height);
-    return with_margin(tile, GuidedBands::reach(detail_radius(options, tile)));
+    return with_margin(tile, options.keep_detail ? detail_reach(tile) : 0);
 }
 
 void apply_look(ConstPixelView given, const PreparedLook& prepared, PixelView result,

@@ -3,7 +3,6 @@
 
 #include "looks/look_pass.h"
 
-#include "looks/selection.h"
 #include "pieces.h"
 #include "pipeline_call.h"
 #include "pipelines/add_change.h"
@@ -14,9 +13,6 @@ namespace bromide::detail {
 namespace {
 
 constexpr SampleType real = SampleType::float32;
-
-/// Under `keep_detail`, variations of less than this share of white count as detail.
-constexpr float detail_contrast = 0.03F;
 
 }  // namespace
 
@@ -38,7 +34,7 @@ std::vector<LookPass::Step> LookPass::steps() const {
 bool LookPass::blends_in_last_step(bool has_nodata) const {
     const std::vector<Step> all = steps();
     const bool is_dithered = options_.dither_seed && options_.dither_width > 0;
-    return tables_.look.only == Only::all && !has_nodata && !is_dithered && options_.detail_radius == 0 &&
+    return tables_.look.only == Only::all && !has_nodata && !is_dithered && !options_.keeps_detail &&
            !all.empty() && (all.size() == 1 || all.back() >= Step::output_curves);
 }
 
@@ -46,8 +42,11 @@ bool LookPass::is_single_pass(bool has_nodata) const {
     return blends_in_last_step(has_nodata) && steps().size() == 1 && tables_.look.field.width == 0;
 }
 
-void LookPass::plan_filter(const std::vector<Band>& bands) {
-    filter_.emplace(bands, options_.detail_radius, detail_contrast * detail_contrast);
+void LookPass::use_filter(DetailFilter filter) {
+    const RawView change = change_.like(filter.cells(), real);
+    find_change(filter.cells(), filter.cells_place(), false, change);
+    filter.fit(change);
+    filter_ = std::move(filter);
 }
 
 void LookPass::run(const Piece& piece) {
@@ -71,14 +70,14 @@ void LookPass::run(const Piece& piece) {
     // For integers, dither is as wide as the gaps that the curves leave. A filter would smooth that away, so
     // after one, and for floats that become integers, it is a level wide.
     const bool is_dithered = options_.dither_seed && options_.dither_width > 0;
-    const bool dithers_early = is_dithered && !filter_ && tables_.kind.type != real;
-    const RawView& source = piece.source.view;
-    Tile of_source = piece.place;
-    of_source.box.x -= piece.inside.x;
-    of_source.box.y -= piece.inside.y;
-    const RawView change = change_.like(source, real);
-    find_change(source, of_source, dithers_early, change);
-    add_change(piece, filter_ ? filtered(piece, change) : change, is_dithered && !dithers_early);
+    if (filter_) {
+        add_change(piece, filtered_change(piece), is_dithered);
+        return;
+    }
+    const bool dithers_early = is_dithered && tables_.kind.type != real;
+    const RawView change = change_.like(piece.image(), real);
+    find_change(piece.image(), piece.place, dithers_early, change);
+    add_change(piece, change, is_dithered && !dithers_early);
 }
 
 RawView LookPass::run_float_steps(const std::vector<Step>& steps, const RawView& image, const Tile& place) {
@@ -132,22 +131,21 @@ void LookPass::find_change(const RawView& image, const Tile& place, bool dithere
         .run();
 }
 
-RawView LookPass::filtered(const Piece& piece, const RawView& change) {
-    const WorkingPixels& source = piece.source;
-    // A mask doubles the filter's time, and one that chooses every pixel changes nothing.
-    std::optional<RawView> seen;
-    if (may_lack_pixels(source.format, source.nodata)) {
-        seen = seen_.like(source.view, SampleType::uint8, 1);
-        choose_pixels(source, {}, false, *seen);
-        if (histogram(*seen, SampleType::uint8, nullptr, {}).count(0) == 0) {
-            seen.reset();
-        }
+RawView LookPass::filtered_change(const Piece& piece) {
+    const RawView filtered = filtered_.like(piece.image(), real);
+    filter_.value().spread(piece.image(), piece.place.box, filtered);
+    const std::optional<RawView> seen = filter_.value().mask_of_gaps(piece.source);
+    if (!seen) {
+        return filtered;
     }
-    const Box& inside = piece.inside;
-    const RawView rows = filtered_.like(change.region({0, 0, change.width, inside.height}), real);
-    filter_.value().run({inside.y, inside.height, 0, change.height}, change, real, source.view,
-                        source.format.type, seen ? &*seen : nullptr, rows);
-    return rows.region({inside.x, 0, inside.width, inside.height});
+    // Pixels that are in no window keep their own change.
+    const RawView change = change_.like(filtered, real), rest = unfiltered_.like(filtered, real);
+    const RawView chosen = chosen_.like(*seen, real);
+    find_change(piece.image(), piece.place, false, change);
+    to_unit_floats(*seen, SampleType::uint8, chosen);
+    multiply_add(-1, change, chosen, 1, change, rest);
+    multiply_add(1, filtered, chosen, 1, rest, change);
+    return change;
 }
 
 void LookPass::add_change(const Piece& piece, const RawView& change, bool dithered) const {

@@ -2,21 +2,20 @@
 
 #include <bromide/apply.h>
 
+#include "looks/detail_filter.h"
 #include "looks/step_calls.h"
-#include "ops/guided_filter.h"
 #include "pixels/working.h"
 
 namespace bromide::detail {
 
 /// One band's part of applying a look.
 struct Piece {
-    WorkingPixels source;  ///< With a margin under `keep_detail`.
-    Box inside;            ///< The part of the source that is written.
-    RawView out;           ///< It may be that very part.
+    WorkingPixels source;
+    RawView out;  ///< It may be the source.
     std::optional<RawView> mask;
     Tile place;  ///< Of the output, in the whole picture.
 
-    RawView image() const { return source.view.region(inside); }
+    RawView image() const { return source.view; }
 };
 
 /// What a call adds to a look, besides its mask and its nodata.
@@ -25,7 +24,7 @@ struct PassOptions {
     std::optional<uint32_t> dither_seed;
     float dither_width = 0;  ///< One level of the stored samples, in the working pixels' units; 0 for floats.
     Range range{0, 1};       ///< For `only`, on floats.
-    int detail_radius = 0;   ///< 0 without `keep_detail`.
+    bool keeps_detail = false;
 };
 
 /// Applies a look to working pixels, with the fewest pipelines that the look and the options allow.
@@ -36,8 +35,8 @@ public:
     /// Whether `run` needs no scratch memory, so that a piece may be of any size.
     bool is_single_pass(bool has_nodata) const;
 
-    /// Under `keep_detail`, call this first, with the bands that the pieces will be.
-    void plan_filter(const std::vector<Band>& bands);
+    /// Under `keep_detail`, call this first, with a filter that has sampled all the source.
+    void use_filter(DetailFilter filter);
 
     void run(const Piece& piece);
 
@@ -52,13 +51,13 @@ private:
     void run_step(Step step, const StepImages& images, const Tile& place) const;
 
     void find_change(const RawView& image, const Tile& place, bool dithered, const RawView& change);
-    RawView filtered(const Piece& piece, const RawView& change);
+    RawView filtered_change(const Piece& piece);
     void add_change(const Piece& piece, const RawView& change, bool dithered) const;
 
     const LookTables& tables_;
     PassOptions options_;
-    std::optional<GuidedBands> filter_;
-    Scratch mapped_, change_, filtered_, seen_;
+    std::optional<DetailFilter> filter_;
+    Scratch mapped_, change_, filtered_, chosen_, unfiltered_;
 };
 
 }  // namespace bromide::detail

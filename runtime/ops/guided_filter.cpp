@@ -38,7 +38,8 @@ class ChosenMeans {
 public:
     ChosenMeans(const std::vector<Band>& bands, int radius)
         : radius_(radius),
-          for_mask_{BandScratch(bands), BandScratch(bands), BandScratch(bands), BandScratch(bands)},
+          for_mask_{BandScratch(bands), BandScratch(bands), BandScratch(bands), BandScratch(bands),
+                    BandScratch(bands)},
           spare_(bands) {}
 
     /// Starts on a band's source.
@@ -46,13 +47,15 @@ public:
         chosen_ = as_unit_floats(mask, SampleType::uint8, for_mask_[0]);
         const RawView share = for_mask_[1].like(mask, real), zero = for_mask_[2].like(mask, real);
         box_blur(chosen_, real, radius_, share, Alpha::none);
-        // With means of zero the slope is a plain quotient.
+        // With means of zero the slope is a plain quotient. This one is 1 / share, and 0 where that is 0.
+        const RawView square = for_mask_[4].like(mask, real);
         multiply_add(0, share, share, 0, share, zero);
+        multiply_add(1, share, share, 0, share, square);
         scale_ = for_mask_[3].like(mask, real);
-        find_slope(zero, chosen_, zero, share, 1e-20F, scale_);
+        find_slope(zero, share, zero, square, 1e-20F, scale_);
     }
 
-    /// The mean is 0 at the other pixels.
+    /// The mean is 0 where a window has no chosen pixel.
     void blur(const RawView& from, const RawView& to) {
         const RawView spare = spare_.like(from, real);
         multiply_add(1, from, chosen_, 0, from, to);
@@ -60,22 +63,16 @@ public:
         multiply_add(1, spare, scale_, 0, spare, to);
     }
 
-    void select(const RawView& if_chosen, const RawView& if_not, const RawView& out) {
-        const RawView rest = spare_.like(if_not, real);
-        multiply_add(-1, if_not, chosen_, 1, if_not, rest);
-        multiply_add(1, if_chosen, chosen_, 1, rest, out);
-    }
-
 private:
     int radius_;
-    std::array<BandScratch, 4> for_mask_;
+    std::array<BandScratch, 5> for_mask_;
     BandScratch spare_;
     RawView chosen_, scale_;
 };
 
 }  // namespace
 
-class GuidedBands::Filter {
+class GuidedFits::Filter {
 public:
     Filter(const std::vector<Band>& bands, int radius, float epsilon)
         : radius_(radius),
@@ -85,10 +82,10 @@ public:
           for_image_{BandScratch(bands), BandScratch(bands), BandScratch(bands)} {}
 
     /// Each scratch image is reused once it is spent.
-    void run(const Band& band, const RawView& image, const RawView& guide, const RawView* mask,
-             const RawView& out, SampleType type) {
-        masked_ = mask != nullptr;
-        if (masked_) {
+    Means run(const Band& band, const RawView& image, const RawView& guide,
+              const std::optional<RawView>& mask) {
+        masked_ = mask.has_value();
+        if (mask) {
             chosen_.take(*mask);
         }
         const RawView guide_mean = for_guide_[0].like(guide, real),
@@ -112,13 +109,8 @@ public:
         const RawView &slope_mean = image_mean, &offset_mean = slope;
         blur(slope, slope_mean);
         blur(offset, offset_mean);
-        if (masked_) {
-            // The other pixels have no slope, so their offset is their result.
-            chosen_.select(offset_mean, image, offset);
-        }
         const Box kept{0, band.first_row(), image.width, band.height};
-        multiply_add(1, slope_mean.region(kept), guide.region(kept), 1,
-                     (masked_ ? offset : offset_mean).region(kept), out, type);
+        return {slope_mean.region(kept), offset_mean.region(kept), guide.region(kept)};
     }
 
 private:
@@ -138,15 +130,17 @@ private:
     std::array<BandScratch, 3> for_image_;
 };
 
-GuidedBands::GuidedBands(const std::vector<Band>& bands, int radius, float epsilon)
+GuidedFits::GuidedFits(const std::vector<Band>& bands, int radius, float epsilon)
     : unit_image_(bands), unit_guide_(bands), filter_(std::make_unique<Filter>(bands, radius, epsilon)) {}
 
-GuidedBands::~GuidedBands() = default;
+GuidedFits::~GuidedFits() = default;
 
-void GuidedBands::run(const Band& band, const RawView& image, SampleType type, const RawView& guide,
-                      SampleType guide_type, const RawView* mask, const RawView& out) {
-    filter_->run(band, as_unit_floats(image, type, unit_image_),
-                 as_unit_floats(guide, guide_type, unit_guide_), mask, out, type);
+GuidedFits::Means GuidedFits::run(const Band& band, const RawView& image, SampleType type,
+                                  const RawView& guide, SampleType guide_type,
+                                  const std::optional<RawView>& mask) {
+    return filter_->run(band, as_unit_floats(band.source_of(image), type, unit_image_),
+                        as_unit_floats(band.source_of(guide), guide_type, unit_guide_),
+                        mask ? std::optional(band.source_of(*mask)) : std::nullopt);
 }
 
 void guided_filter(const RawView& image, SampleType type, const RawView& guide, SampleType guide_type,
@@ -168,11 +162,11 @@ void guided_filter(const RawView& image, SampleType type, const RawView& guide, 
         guide_bytes(image, guide, radius, epsilon, out);
         return;
     }
-    const std::vector<Band> bands = bands_of(image, GuidedBands::reach(radius));
-    GuidedBands filter(bands, radius, epsilon);
+    const std::vector<Band> bands = bands_of(image, GuidedFits::reach(radius));
+    GuidedFits filter(bands, radius, epsilon);
     for (const Band& band : bands) {
-        filter.run(band, band.source_of(image), type, band.source_of(guide), guide_type, nullptr,
-                   band.rows_of(out));
+        const GuidedFits::Means means = filter.run(band, image, type, guide, guide_type, std::nullopt);
+        multiply_add(1, means.slopes, means.guide, 1, means.offsets, band.rows_of(out), type);
     }
 }
 

@@ -93,15 +93,19 @@ RawView BandTables::table_in(BandScratch& scratch, SampleType sum_type, bool of_
     return out;
 }
 
+void to_unit_floats(const RawView& view, SampleType type, const RawView& floats) {
+    PipelineCall({"to_unit", type, SampleType::float32, view.channels}, view.device)
+        .input("input", view)
+        .output("output", floats)
+        .run();
+}
+
 RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratch) {
     if (type == SampleType::float32) {
         return view;
     }
     const RawView floats = scratch.like(view, SampleType::float32);
-    PipelineCall({"to_unit", type, SampleType::float32, view.channels}, view.device)
-        .input("input", view)
-        .output("output", floats)
-        .run();
+    to_unit_floats(view, type, floats);
     return floats;
 }
 

@@ -78,7 +78,10 @@ private:
     SampleType term_type_;
 };
 
-/// `view` as floats in which white is 1: itself if it is float, and otherwise a copy in `scratch`.
+/// Writes integer samples as floats in which white is 1.
+void to_unit_floats(const RawView& view, SampleType type, const RawView& floats);
+
+/// `view` as such floats: itself if it is float, and otherwise a copy in `scratch`.
 RawView as_unit_floats(const RawView& view, SampleType type, BandScratch& scratch);
 
 /// out = product_weight x factor x guide + addend_weight x addend, from floats in which white is 1.
