@@ -15,7 +15,8 @@ bromide_candidates(histogram TYPES uint8:uint64 CHANNELS 1 3 4 MODES all BACKEND
     "thread_rows=6" "block_threads=512" "block_threads=128 shared_cells=4096")
 bromide_candidates(histogram TYPES uint8:uint64 CHANNELS 1 3 4 MODES all BACKENDS opencl TRY
     "block_threads=1024" "block_threads=1024 thread_rows=6" "block_threads=512" "block_threads=64 shared_cells=1024")
-bromide_candidates(histogram TYPES uint16:uint64 MODES all TRY "global_copies=16" "block_threads=128 global_copies=2")
+bromide_candidates(histogram TYPES uint16:uint64 MODES all TRY
+    "block_threads=1024 shared_cells=11264 thread_rows=9" "global_copies=8" "block_threads=128 global_copies=2")
 bromide_candidates(histogram TYPES float32:uint64 MODES all TRY
     "block_threads=1024 tasks_per_block=2 thread_rows=12" "block_threads=512 thread_rows=12" "block_threads=128 thread_rows=4")
 

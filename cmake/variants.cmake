@@ -18,6 +18,11 @@ bromide_variants(histogram TYPES uint8:uint64 uint16:uint64 float32:uint64 MODES
 bromide_variants(histogram TYPES uint8:uint64 CHANNELS 1 3 4 MODES all BACKENDS cuda opencl)
 bromide_variants(finite_range TYPES float32:int32 MODES all masked)
 
+# The host matches histograms in C++.
+bromide_variants(bin_ranges TYPES int32:float32 BACKENDS cuda opencl)
+bromide_variants(match_tables TYPES uint64:uint8 uint64:uint16 uint64:float32 BACKENDS cuda opencl)
+bromide_variants(transfer_frames TYPES uint8 uint16 float32 BACKENDS cuda opencl)
+
 bromide_variants(transfer TYPES uint8 uint16 float32)
 
 # Signed sums share the unsigned code.

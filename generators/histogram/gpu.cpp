@@ -23,10 +23,10 @@ constexpr int merge_batch = 6;
 /// each round, every thread of a block takes one patch, and the patches of all a block's rounds are its
 /// share.
 ///
-/// `bin`, `channel` and `weight` describe the sample at (lane, row, round, thread, share). Its weight is 1 if
-/// it counts, and otherwise 0.
+/// `bin`, `channel` and `weight` describe the sample at (lane, row, round, thread, share, frame). Its weight
+/// is 1 if it counts, and otherwise 0.
 struct Patches {
-    Var lane{"lane"}, row{"row"}, round{"round"}, thread{"thread"}, share{"share"};
+    Var lane{"lane"}, row{"row"}, round{"round"}, thread{"thread"}, share{"share"}, frame{"frame"};
     Func corners{"corners"}, bins{"bins"};
     int threads;
     Expr shares, bin, channel, weight;
@@ -47,7 +47,8 @@ struct Patches {
 
         const Shape& shape = problem.shape;
         const Expr across = divide_up(shape.row_samples() + problem.options.lead, lanes);
-        const Expr rounds_in_all = divide_up(across * divide_up(shape.height, rows), threads);
+        const Expr frame_height = shape.height / problem.frames, bottom = (frame + 1) * frame_height;
+        const Expr rounds_in_all = divide_up(across * divide_up(frame_height, rows), threads);
         const Expr most_shares = divide_up(problem.options.tasks, readers * tasks_per_block);
         shares = min(most_shares, rounds_in_all);
         visit =
@@ -58,24 +59,24 @@ struct Patches {
             Tuple(cast<int>(patch % cast<uint32_t>(across)), cast<int>(patch / cast<uint32_t>(across)));
         const Tuple corner = corners(round, thread, share);
         const Expr left = unsafe_promise_clamped(corner[0], 0, across - 1) * lanes - problem.options.lead;
-        const Expr y = corner[1] * rows + row,
-                   safe_y = unsafe_promise_clamped(min(y, shape.height - 1), 0, shape.height - 1);
-        bins(lane, row, round, thread, share) = problem.bin(left + lane, safe_y);
+        const Expr y = frame * frame_height + corner[1] * rows + row,
+                   safe_y = unsafe_promise_clamped(min(y, bottom - 1), 0, shape.height - 1);
+        bins(lane, row, round, thread, share, frame) = problem.bin(left + lane, safe_y, frame);
 
         // Each channel's counters lie in only some of the banks of shared memory, so the threads of a warp
         // should be counting different channels. With 2 or 4 channels every word starts at the same channel,
         // so odd threads swap the samples of each pair.
         const Expr swaps = problem.few_bins() ? shape.channels % 2 == 0 && thread % 2 == 1 : cast<bool>(0);
         const Expr partner = lane / 2 * 2 + 1 - lane % 2, x = left + select(swaps, partner, lane);
-        bin = select(swaps, bins(min(partner, lanes - 1), row, round, thread, share),
-                     bins(lane, row, round, thread, share));
+        bin = select(swaps, bins(min(partner, lanes - 1), row, round, thread, share, frame),
+                     bins(lane, row, round, thread, share, frame));
         channel = channel_of(x + channel_period, shape.channels, target);
 
         // Written this way, x is tested once for each column and y once for each row. Combining the two then
         // costs a sample only one instruction.
         const Expr in_row = reinterpret<uint32_t>((x - shape.row_samples()) & ~x) >> 31;
-        weight = min(in_row, cast<uint32_t>(max(shape.height - y, 0))) &
-                 cast<uint32_t>(problem.counted(x, safe_y));
+        weight = min(in_row, cast<uint32_t>(max(bottom - y, 0))) &
+                 cast<uint32_t>(problem.counted(x, safe_y, frame));
     }
 
     /// A sample's vote is the counter that it goes to, and its weight. The votes are kept in registers: only
@@ -94,10 +95,11 @@ struct Patches {
 /// in every bank, so that a warp's atomic additions do not collide. With more bins than fit, a block counts
 /// only one window, or range, of them, and each share is read once for every window.
 ///
-/// `partial` is a block's counts with its copies added up, and `merged` adds up the blocks.
+/// `partial` is a block's counts with its copies added up, and `merged` adds up the blocks. A line of the
+/// result is one channel of one frame.
 struct SharedHistogram {
     Var cell{"cell"}, entry{"entry"}, window{"window"};
-    Var bin{"bin"}, channel{"channel"}, part{"part"};
+    Var bin{"bin"}, line{"line"}, part{"part"};
     Func votes{"votes"}, cells{"cells"}, partial{"partial"}, merged{"merged"}, result{"counts"};
     int cell_count, banks;
     Expr copies, cells_per_bin, window_bins, windows;
@@ -114,7 +116,7 @@ struct SharedHistogram {
           patches(problem, windows, target) {
         const int merge_parts = std::min(warp, patches.threads / merge_bins);
         const Expr channels = problem.shape.channels, shares = patches.shares;
-        const Var share = patches.share;
+        const Var share = patches.share, frame = patches.frame;
         RDom& visit = patches.visit;
 
         const Expr turn_in_warp =
@@ -124,15 +126,15 @@ struct SharedHistogram {
         // The stride is hidden from the compiler. It would turn a product with a known power of two into
         // shifts and masks, and the GPU's unit for those is already the busiest.
         const Expr bin_stride = cells_per_bin + hidden_zero(problem.shape.height);
-        votes(patches.lane, patches.row, patches.round, patches.thread, window, share) = Tuple(
+        votes(patches.lane, patches.row, patches.round, patches.thread, window, share, frame) = Tuple(
             (patches.bin - first_bin) * bin_stride + own_copy * channels + patches.channel, patches.weight);
 
-        const Tuple vote = votes(visit.x, visit.y, visit.z, visit.w, window, share);
+        const Tuple vote = votes(visit.x, visit.y, visit.z, visit.w, window, share, frame);
         if (!problem.few_bins()) {
             visit.where(cast<uint32_t>(vote[0]) < cell_count);
         }
-        cells(cell, window, share) = cast<uint32_t>(0);
-        cells(in_cells(vote[0]), window, share) += vote[1];
+        cells(cell, window, share, frame) = cast<uint32_t>(0);
+        cells(in_cells(vote[0]), window, share, frame) += vote[1];
 
         // Neighbouring bins start their sums at different copies, so that these reads too spread over the
         // banks.
@@ -141,25 +143,27 @@ struct SharedHistogram {
         const Expr turned = own_bin % copies + copy;
         const Expr own_slot =
             select(turned < copies, turned, turned - copies) * channels + channel_of(entry, channels, target);
-        partial(entry, window, share) =
-            sum(cells(in_cells(own_bin * cells_per_bin + own_slot), window, share));
+        partial(entry, window, share, frame) =
+            sum(cells(in_cells(own_bin * cells_per_bin + own_slot), window, share, frame));
 
         const RDom taken(0, merge_batch, 0, divide_up(shares, merge_parts * merge_batch), "taken");
         const Expr source = (taken.y * merge_batch + taken.x) * merge_parts + part;
         const Expr own_window =
             problem.few_bins() ? 0 : cast<int>(cast<uint32_t>(bin) / cast<uint32_t>(window_bins));
-        const Expr own_entry = (bin - own_window * window_bins) * channels + channel;
+        const Expr own_entry =
+            (bin - own_window * window_bins) * channels + channel_of(line, channels, target);
         const Expr count =
             partial(unsafe_promise_clamped(own_entry, 0, min(window_bins, problem.bins) * channels - 1),
-                    unsafe_promise_clamped(own_window, 0, windows - 1), min(source, shares - 1));
-        merged(bin, part, channel) = cast<uint32_t>(0);
-        merged(bin, part, channel) += select(source < shares, count, 0);
+                    unsafe_promise_clamped(own_window, 0, windows - 1), min(source, shares - 1),
+                    unsafe_promise_clamped(pixel_of(line, channels, target), 0, problem.frames - 1));
+        merged(bin, part, line) = cast<uint32_t>(0);
+        merged(bin, part, line) += select(source < shares, count, 0);
 
-        Expr total = merged(bin, 0, channel);
+        Expr total = merged(bin, 0, line);
         for (int other = 1; other < merge_parts; ++other) {
-            total += merged(bin, other, channel);
+            total += merged(bin, other, line);
         }
-        result(bin, channel) = cast<uint64_t>(total);
+        result(bin, line) = cast<uint64_t>(total);
     }
 
     Expr in_cells(const Expr& index) const { return unsafe_promise_clamped(index, 0, cell_count - 1); }
@@ -173,7 +177,7 @@ void schedule_shared(SharedHistogram h, const Consumer& consumer) {
         .split(h.entry, round, thread, h.patches.threads, TailStrategy::GuardWithIf)
         .reorder(round, thread, h.window, h.patches.share)
         .fuse(h.window, h.patches.share, block)
-        .gpu_blocks(block)
+        .gpu_blocks(block, h.patches.frame)
         .gpu_threads(thread)
         .never_partition_all();
     h.cells.compute_at(h.partial, block)
@@ -196,34 +200,38 @@ void schedule_shared(SharedHistogram h, const Consumer& consumer) {
 }
 
 /// 16-bit levels would need up to 32 windows, so they are counted in L2, in a few copies of the table.
+/// packed.cpp has a faster way for devices with enough shared memory.
 struct GlobalHistogram {
-    Var cell{"cell"}, bin{"bin"}, channel{"channel"};
+    Var cell{"cell"}, bin{"bin"}, line{"line"};
     Func votes{"votes"}, cells{"cells"}, result{"counts"};
     Patches patches;
 
     GlobalHistogram(const HistogramProblem& problem, const Target& target) : patches(problem, 1, target) {
         const int copies = checked_choice("global_copies", problem.options.gpu.global_copies, 1, 32);
-        const Expr cell_count = problem.bins * problem.shape.channels * copies;
+        const Expr lines = problem.shape.channels * problem.frames;
+        const Expr cell_count = problem.bins * lines * copies;
         const auto cell_of = [&](const Expr& level, const Expr& which, const Expr& copy) {
-            return (copy * problem.shape.channels + which) * problem.bins + level;
+            return (copy * lines + which) * problem.bins + level;
         };
-        votes(patches.lane, patches.row, patches.round, patches.thread, patches.share) =
-            Tuple(cell_of(patches.bin, patches.channel, patches.share % copies), patches.weight);
+        const Expr own_line = patches.frame * problem.shape.channels + patches.channel;
+        votes(patches.lane, patches.row, patches.round, patches.thread, patches.share, patches.frame) =
+            Tuple(cell_of(patches.bin, own_line, patches.share % copies), patches.weight);
 
         Region everything;
         for (int d = 0; d < patches.visit.dimensions(); ++d) {
             everything.emplace_back(0, patches.visit[d].extent());
         }
         everything.emplace_back(0, patches.shares);
+        everything.emplace_back(0, problem.frames);
         RDom& visit = patches.visit = RDom(everything, "visit");
-        const Tuple vote = votes(visit.x, visit.y, visit.z, visit.w, visit[4]);
+        const Tuple vote = votes(visit.x, visit.y, visit.z, visit.w, visit[4], visit[5]);
         visit.where(vote[1] != 0);
         cells(cell) = cast<uint32_t>(0);
         cells(unsafe_promise_clamped(vote[0], 0, cell_count - 1)) += vote[1];
 
         const RDom copy(0, copies, "copy");
-        result(bin, channel) = cast<uint64_t>(
-            sum(cells(unsafe_promise_clamped(cell_of(bin, channel, copy), 0, cell_count - 1))));
+        result(bin, line) =
+            cast<uint64_t>(sum(cells(unsafe_promise_clamped(cell_of(bin, line, copy), 0, cell_count - 1))));
     }
 };
 
@@ -232,7 +240,7 @@ void schedule_global(GlobalHistogram h, const Consumer& consumer) {
     const int threads = std::min(256, h.patches.threads);
     h.cells.compute_root().gpu_tile(h.cell, block, thread, threads, TailStrategy::GuardWithIf);
     h.patches.schedule_votes(h.cells, h.votes);
-    h.cells.update().gpu_blocks(h.patches.visit[4]);
+    h.cells.update().gpu_blocks(h.patches.visit[4], h.patches.visit[5]);
 
     const VarOrRVar group = consumer.loop("group"), within = consumer.loop("within");
     consumer.stage()

@@ -2,6 +2,7 @@
 #include "common/pointwise.h"
 #include "common/samples.h"
 #include "transfer/curve_table.h"
+#include "transfer/float_curve.h"
 #include "transfer/forms.h"
 
 namespace bromide::halide {
@@ -130,24 +131,14 @@ Block lookup(const Func& input, const Func& table, const Shape& shape, const Tar
 Block transfer(const Func& input, const Curves& curves, const Expr& channels, const Target& target,
                const PointwiseTuning& tuning) {
     const Var x("x"), y("y");
-    const Expr sample = input(x, y), last = max(curves.last(x), 0.0F);
-    const Expr passes = curves.last(x) < 0 || is_nan_by_bits(sample);
-    // Keeps NaN and infinities out of the arithmetic, which is compiled as if there were none.
-    const Expr largest = (reinterpret<uint32_t>(sample) & Expr(0x80000000U)) | Expr(0x7f7fffffU);
-    const Expr finite =
-        reinterpret<float>(select(is_finite_by_bits(sample), reinterpret<uint32_t>(sample), largest));
-    const Expr scaled = strict_float((finite * 0.5F - curves.source_min(x) * 0.5F) * curves.scale(x));
-    const Expr stepped = select(finite > curves.source_min(x), last, 0.0F);
-
+    const FloatCurve curve{curves.last(x), curves.source_min(x), curves.scale(x)};
     Func position("position"), index("index"), ends("ends"), result("transferred");
-    position(x, y) = select(curves.scale(x) == 0, stepped, strict_float(clamp(scaled, 0.0F, last)));
+    position(x, y) = curve.position_of(input(x, y));
     index(x, y) = clamp(cast<int>(position(x, y)), 0, curves.capacity - 2);
     const Expr channel = channel_of(x, channels, target);
     ends(x, y) = Tuple(curves.values(index(x, y), channel), curves.values(index(x, y) + 1, channel));
-    const Expr below = ends(x, y)[0], above = ends(x, y)[1];
-    const Expr blended = below + (above - below) * (position(x, y) - cast<float>(index(x, y)));
     result(x, y) =
-        reinterpret<float>(select(passes, reinterpret<uint32_t>(sample), reinterpret<uint32_t>(blended)));
+        curve.result_of(input(x, y), position(x, y) - cast<float>(index(x, y)), ends(x, y)[0], ends(x, y)[1]);
 
     return {result,
             {position, index, ends},

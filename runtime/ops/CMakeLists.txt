@@ -11,6 +11,7 @@ target_sources(bromide PRIVATE
     histogram.cpp
     local_statistics.cpp
     match.cpp
+    match_histograms.cpp
     planes.cpp
     scan.cpp
     sliding.cpp

@@ -21,10 +21,13 @@ namespace {
 
 constexpr std::string_view op = "histogram";
 
-/// An image and its optional mask, checked.
+constexpr int extreme_columns = 768;  // a multiple of every channel count
+
+/// An image and its optional mask, checked. On a GPU it may be a stack of frames.
 class Subject {
 public:
-    Subject(const RawView& image, SampleType type, const RawView* mask) : type_(type), views_{image} {
+    Subject(const RawView& image, SampleType type, const RawView* mask, int frames = 1)
+        : type_(type), frames_(frames), views_{image} {
         require_channels(op, image.channels);
         if (mask != nullptr) {
             require_companion(op, "the mask", *mask, image, 1);
@@ -32,11 +35,22 @@ public:
         }
     }
 
-    /// Two rows: the least and the greatest sort key in each of some columns of samples.
-    void visit_extremes(const std::function<void(const Image<int32_t>&)>& visit) const;
+    /// A stack is one piece, since refolding it would mix its frames.
+    std::vector<Views> pieces() const {
+        if (frames_ > 1) {
+            return {views_};
+        }
+        std::vector<Views> all;
+        for_each_piece(views_, [&](const Views& piece) { all.push_back(piece); });
+        return all;
+    }
+
+    /// Fills two rows for each frame: the least and the greatest sort key in each of `extreme_columns`.
+    void find_extremes(const Views& piece, const RawView& keys) const;
 
     void count(const std::vector<Range>& ranges, Histogram& result) const;
     void count(const std::vector<Range>& ranges, const RawView& counts) const;
+    void count(const RawView& ranges, const RawView& counts) const;
 
 private:
     const RawView& image() const { return views_[0]; }
@@ -46,17 +60,20 @@ private:
     }
 
     /// Enough to fill the device, but not so many that clearing and merging their tables costs more than
-    /// counting.
+    /// counting. The frames of a stack fill it four times between them, so that the last blocks leave it idle
+    /// only briefly.
     int tasks(const RawView& piece, int table_size) const {
         const bool on_host = piece.device.backend() == Backend::host;
         const int most =
             on_host ? host_threads() * (table_size > 16384 ? 1 : 4) : piece.device.info().compute_units * 4;
         const std::size_t worthwhile =
             piece.row_samples() * piece.height / (on_host ? 65536 + 4 * table_size : 1);
-        return static_cast<int>(std::clamp<std::size_t>(worthwhile, 1, most));
+        const int most_in_frame = std::min(most, (4 * most - 1) / frames_ + 1);
+        return static_cast<int>(std::clamp<std::size_t>(worthwhile, 1, most_in_frame));
     }
 
     SampleType type_;
+    int frames_;
     Views views_;
 };
 
@@ -68,19 +85,15 @@ float from_sort_key(int32_t key) {
     return value;
 }
 
-void Subject::visit_extremes(const std::function<void(const Image<int32_t>&)>& visit) const {
-    constexpr int columns = 768;  // a multiple of every channel count
-    for_each_piece(views_, [&](const Views& piece) {
-        Image<int32_t> keys(columns, 2, 1, image().device, uninitialized);
-        // Without a mask the image stands in for it, unread.
-        PipelineCall(key("finite_range", SampleType::int32), image().device)
-            .input("input", piece[0])
-            .input_or_stand_in("mask", piece.back())
-            .scalar("tasks", tasks(piece[0], columns))
-            .output("output", keys.view().raw())
-            .run();
-        visit(keys.to(Device()));
-    });
+void Subject::find_extremes(const Views& piece, const RawView& keys) const {
+    // Without a mask the image stands in for it, unread.
+    PipelineCall(key("finite_range", SampleType::int32), image().device)
+        .input("input", piece[0])
+        .input_or_stand_in("mask", piece.back())
+        .scalar("tasks", tasks(piece[0], extreme_columns))
+        .scalar("frames", frames_)
+        .output("output", keys)
+        .run();
 }
 
 /// Rows of minima, maxima, and the scales that turn halved samples into bins.
@@ -101,20 +114,26 @@ void Subject::count(const std::vector<Range>& ranges, const RawView& counts) con
         bromide::fill(View<uint64_t>(counts), 0);
         return;
     }
+    const Image<float> table =
+        type_ == SampleType::float32 ? range_table(ranges, counts.width, image().device) : Image<float>();
+    count(table.view().raw(), counts);
+}
+
+void Subject::count(const RawView& ranges, const RawView& counts) const {
     const bool is_float = type_ == SampleType::float32;
-    const Image<float> table = is_float ? range_table(ranges, counts.width, image().device) : Image<float>();
     bool accumulate = false;
-    for_each_piece(views_, [&](const Views& piece) {
+    for (const Views& piece : pieces()) {
         // The image stands in, unread, for a mask or ranges that the variant does not have.
         PipelineCall(key(op, SampleType::uint64), image().device)
             .input("input", piece[0])
             .input_or_stand_in("mask", piece.back())
             .scalar("tasks", tasks(piece[0], counts.width * counts.height))
-            .input_or_stand_in("ranges", is_float ? table.view().raw() : piece[0])
+            .scalar("frames", frames_)
+            .input_or_stand_in("ranges", is_float ? ranges : piece[0])
             .scalar("accumulate", std::exchange(accumulate, true))
             .updated_output("output", counts)
             .run();
-    });
+    }
 }
 
 void Subject::count(const std::vector<Range>& ranges, Histogram& result) const {
@@ -130,13 +149,17 @@ void Subject::count(const std::vector<Range>& ranges, Histogram& result) const {
 }  // namespace
 
 void FiniteRanges::add(const RawView& image, const RawView* mask) {
-    Subject(image, SampleType::float32, mask).visit_extremes([&](const Image<int32_t>& keys) {
+    const Subject subject(image, SampleType::float32, mask);
+    for (const Views& piece : subject.pieces()) {
+        Image<int32_t> found(extreme_columns, 2, 1, image.device, uninitialized);
+        subject.find_extremes(piece, found.view().raw());
+        const Image<int32_t> keys = found.to(Device());
         for (int x = 0; x < keys.width(); ++x) {
             const int channel = x % image.channels;
             least_[channel] = std::min(least_[channel], keys(x, 0));
             greatest_[channel] = std::max(greatest_[channel], keys(x, 1));
         }
-    });
+    }
 }
 
 std::vector<Range> FiniteRanges::of_channels(int count) const {
@@ -157,11 +180,28 @@ Histogram float_histogram(const RawView& image, const RawView* mask, int bins,
     return result;
 }
 
+Image<int32_t> frame_extremes(const RawView& stack, int frames) {
+    const Subject subject(stack, SampleType::float32, nullptr, frames);
+    const std::vector<Views> pieces = subject.pieces();
+    const int count = static_cast<int>(pieces.size());
+    Image<int32_t> keys(count * extreme_columns, 2 * frames, 1, stack.device, uninitialized);
+    for (int i = 0; i < count; ++i) {
+        subject.find_extremes(pieces[i],
+                              keys.region({i * extreme_columns, 0, extreme_columns, 2 * frames}).raw());
+    }
+    return keys;
+}
+
+void count_frames(const RawView& stack, SampleType type, int frames, const RawView& ranges,
+                  const RawView& counts) {
+    Subject(stack, type, nullptr, frames).count(ranges, counts);
+}
+
 Histogram histogram(const RawView& image, SampleType type, const RawView* mask, const FloatBins& bins) {
     const Subject subject(image, type, mask);
     if (type != SampleType::float32) {
         Histogram result(type, image.channels);
-        subject.count({}, result);
+        subject.count(std::vector<Range>(), result);
         return result;
     }
     if (bins.range) {

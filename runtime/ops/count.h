@@ -28,4 +28,15 @@ private:
 Histogram float_histogram(const RawView& image, const RawView* mask, int bins,
                           const std::vector<Range>& ranges);
 
+// For a stack of frames of equal height on a GPU, which is not empty and which one call of a pipeline can
+// span. Neither function waits for the GPU.
+
+/// Two rows for each frame of floats: the least and the greatest finite sample in each of some columns, as
+/// integers that sort like the floats.
+Image<int32_t> frame_extremes(const RawView& stack, int frames);
+
+/// Fills a row of `counts` for each channel of each frame. Floats need the `ranges` that `bin_ranges` makes.
+void count_frames(const RawView& stack, SampleType type, int frames, const RawView& ranges,
+                  const RawView& counts);
+
 }  // namespace bromide::detail

@@ -1,3 +1,5 @@
+#include "ops/match.h"
+
 #include <bromide/transfer.h>
 
 #include <algorithm>
@@ -12,6 +14,14 @@ using detail::fail;
 namespace {
 
 constexpr std::string_view op = "match";
+
+/// Whether `rise` x `part` / `whole`, which is very near to `half`, is below it. The products wrap, but
+/// their difference is small enough to keep its sign.
+inline bool falls_short(long double rise, long double part, long double whole, double half) {
+    const uint64_t twice_exact = 2 * static_cast<uint64_t>(rise) * static_cast<uint64_t>(part);
+    return static_cast<int64_t>(twice_exact -
+                                static_cast<uint64_t>(2 * half) * static_cast<uint64_t>(whole)) < 0;
+}
 
 /// The reference level for each source bin, in the source's depth. Shares are compared as cross products
 /// of counts, so that a result that is exactly half-way between two levels comes out so.
@@ -36,6 +46,7 @@ std::vector<double> matched_levels(const Histogram& source, int source_channel, 
     const double source_white = full_scale(source.sample_type());
     const double reference_white = full_scale(reference.sample_type());
     const bool same_depth = source_white == reference_white;
+    const bool is_exact = same_depth && bins_are_levels && source_total * reference_total < 0x1p64L;
 
     struct Knot {
         long double share = 0;
@@ -57,6 +68,13 @@ std::vector<double> matched_levels(const Histogram& source, int source_channel, 
             below.share == 0 ? above.level
                              : below.level + rise * (share - below.share) / (above.share - below.share);
         levels[bin] = static_cast<double>(same_depth ? level : level * source_white / reference_white);
+
+        // A level just below a half can round to that half as a double. A GPU's integers round it down.
+        const double raised = levels[bin] + 0.5;
+        if (is_exact && raised == static_cast<int>(raised) &&
+            falls_short(rise, share - below.share, above.share - below.share, raised - 0.5 - below.level)) {
+            levels[bin] -= 1e-9;
+        }
     }
     return levels;
 }
@@ -88,22 +106,27 @@ TransferFunction match_channel(const Histogram& source, int channel, const Histo
 
 }  // namespace
 
-std::vector<TransferFunction> match(const Histogram& source, const Histogram& reference) {
-    const int colours = source.channels() >= 3 ? 3 : 1;
-    const bool grey_reference = reference.channels() < 3;
+detail::ChannelPairs detail::pair_channels(std::string_view op, int source_channels, int reference_channels) {
+    const int colours = source_channels >= 3 ? 3 : 1;
+    const bool grey_reference = reference_channels < 3;
     if (colours == 1 && !grey_reference) {
-        fail(ErrorCode::shape_mismatch, op, "the source is grey and the reference has ", reference.channels(),
+        fail(ErrorCode::shape_mismatch, op, "the source is grey and the reference has ", reference_channels,
              " channels; take the histogram of its luma");
     }
-    const bool alike = source.channels() == reference.channels();
-    const bool of_bands = source.channels() > detail::max_channels;
-    if (!alike && (of_bands ? reference.channels() != 1 : reference.channels() > detail::max_channels)) {
-        fail(ErrorCode::shape_mismatch, op, "the source has ", source.channels(), " bands and the reference ",
-             reference.channels());
+    const bool alike = source_channels == reference_channels;
+    const bool of_bands = source_channels > max_channels;
+    if (!alike && (of_bands ? reference_channels != 1 : reference_channels > max_channels)) {
+        fail(ErrorCode::shape_mismatch, op, "the source has ", source_channels, " bands and the reference ",
+             reference_channels);
     }
-    std::vector<TransferFunction> curves(alike || of_bands ? source.channels() : colours);
-    for (int c = 0; c < static_cast<int>(curves.size()); ++c) {
-        curves[c] = match_channel(source, c, reference, grey_reference && !alike ? 0 : c);
+    return {alike || of_bands ? source_channels : colours, grey_reference && !alike};
+}
+
+std::vector<TransferFunction> match(const Histogram& source, const Histogram& reference) {
+    const detail::ChannelPairs pairs = detail::pair_channels(op, source.channels(), reference.channels());
+    std::vector<TransferFunction> curves(pairs.curves);
+    for (int c = 0; c < pairs.curves; ++c) {
+        curves[c] = match_channel(source, c, reference, pairs.grey_reference ? 0 : c);
     }
     return curves;
 }

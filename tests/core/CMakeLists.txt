@@ -11,6 +11,7 @@ bromide_test_executable(device_tests
     histogram_test.cpp
     layouts_test.cpp
     look_variants_test.cpp
+    match_histograms_test.cpp
     memory_test.cpp
     rearrange_test.cpp
     smooth_test.cpp

@@ -117,6 +117,18 @@ TEST_CASE("a flat image fills one bin") {
     CHECK(flat.level(0) == 0.25);
 }
 
+TEST_CASE("16-bit counts do not spill into their neighbours") {
+    // Each half of the image is more samples of one level than a GPU block's 16-bit counters hold.
+    const int height = device().info().is_gpu ? 12000 : 600;
+    Image<uint16_t> image(2048, 2 * height, 1, device(), uninitialized);
+    fill(image, 65534);
+    fill(image.region({0, height, 2048, height}), 65535);
+    const Histogram counted = histogram(image);
+    CHECK(counted.count(65534) == 2048U * height);
+    CHECK(counted.count(65535) == 2048U * height);
+    CHECK(counted.total() == 4096U * height);
+}
+
 TEST_CASE("float bins span the widest range") {
     constexpr float largest = std::numeric_limits<float>::max();
     const Histogram counted =

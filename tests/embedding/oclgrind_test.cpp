@@ -4,6 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <bromide/bromide.h>
+#include <bromide/match_histograms.h>
 #include <bromide/opencl.h>
 
 #include "embedding/chosen_device.h"
@@ -91,6 +92,20 @@ TEST_CASE("filters that keep sums in shared memory stay inside their images") {
         return guided_filter(pixels.region(corner), pixels.region(corner), 2, 0.01F).to(Device());
     };
     CHECK(reference::largest_difference(guided(there), guided(image)) <= 1);
+}
+
+TEMPLATE_TEST_CASE("frames are matched in place", "", uint8_t, float) {
+    const Image<TestType> look = reference::noise<TestType>(9, 4, 3, 1);
+    Image<TestType> image = reference::noise<TestType>(23, 6, 3, 2), there = image.to(simulator());
+    const MatchOptions options{2, 1, 40};
+    match_histograms(image, look, image, options);
+    match_histograms(there, look.to(simulator()), there, options);
+    CHECK(reference::largest_difference(there.to(Device()), image) < 1e-6);
+}
+
+TEST_CASE("16-bit levels are counted in shared memory") {
+    const Image<uint16_t> image = reference::noise<uint16_t>(23, 5, 1, 2);
+    CHECK(samples_of(histogram(image.to(simulator())).counts()) == samples_of(histogram(image).counts()));
 }
 
 TEST_CASE("pixels of other layouts are converted and graded in place") {

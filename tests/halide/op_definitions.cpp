@@ -1,5 +1,7 @@
 // Runs the definitions of the primitives and the filters.
 
+#include <bromide/match_histograms.h>
+
 #include "add/definition.h"
 #include "box_blur/definition.h"
 #include "channels/definition.h"
@@ -7,6 +9,7 @@
 #include "guided/definition.h"
 #include "halide/definitions.h"
 #include "histogram/definition.h"
+#include "match/definition.h"
 #include "ops/planes.h"
 #include "planes/definition.h"
 #include "reference/smoothing.h"
@@ -52,6 +55,12 @@ void check_histogram() {
     const Image<float> floats = noise<float>(3, 3);
     check(histogram(floats, mask, {16, Range{0.25F, 0.75F}}),
           definition::float_bins(func_of(floats), 16, 0.25F, 0.75F));
+}
+
+void check_match() {
+    const Image<uint8_t> image = noise<uint8_t>(3, 1), look = noise<uint8_t>(3, 2);
+    check_defined(match_histograms(image, look),
+                  definition::match_histograms(func_of(image), func_of(look), width, height), half_a_level);
 }
 
 void check_transfer() {
@@ -158,6 +167,7 @@ DefinitionChecks op_definition_checks() {
             {"fill", check_fill},
             {"guided", check_guided},
             {"histogram", check_histogram},
+            {"match", check_match},
             {"planes", check_planes},
             {"scan", check_scan},
             {"smooth_columns", check_smooth_columns},

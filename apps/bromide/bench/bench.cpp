@@ -21,8 +21,13 @@ Sizes sizes_for(const Device& device, int shrink) {
     const Size photo{6000 / shrink, 4000 / shrink, 3};
     const Size aligned =
         device.info().is_gpu ? Size{8192 / shrink, 8192 / shrink} : Size{photo.width, photo.height};
-    return {aligned, {aligned.width - 1, aligned.height - 1}, {aligned.width, aligned.height, 1, true},
-            photo,   {1920 / shrink, 1080 / shrink, 3},       {photo.width * 10 / 3, photo.height * 3}};
+    return {aligned,
+            {aligned.width - 1, aligned.height - 1},
+            {aligned.width, aligned.height, 1, true},
+            photo,
+            {1920 / shrink, 1080 / shrink, 3},
+            {photo.width * 10 / 3, photo.height * 3},
+            device.info().is_gpu ? 81 : 9};
 }
 
 std::vector<double> time_calls(const std::vector<std::function<void()>>& contenders, const Device& device) {

@@ -64,6 +64,7 @@ struct Sizes {
     Size photo;    ///< RGB.
     Size frame;    ///< RGB, and small.
     Size tenfold;  ///< One channel, with ten times the photo's pixels.
+    int stacked_frames;
 };
 
 /// The sizes for a device, with each side divided by `shrink`.

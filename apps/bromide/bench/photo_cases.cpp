@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "bench/case.h"
-#include "reference/photo_ops.h"
+#include "reference/match.h"
 
 namespace bromide::bench {
 
@@ -49,24 +49,25 @@ Job curve_job(const Size& size, const Device& device) {
                     reference::transfer(image, curves), std::is_floating_point_v<T> ? 1e-6 : 0, in, table);
 }
 
-Histogram counted_by_loop(const Image<uint8_t>& image) {
-    Histogram counted(SampleType::uint8, image.channels());
-    copy(reference::histogram(image), counted.counts());
-    return counted;
+/// Two histograms, the match and the curves, for each of some frames of this size.
+template <class T>
+Job transfer_job(const Size& size, int frames, const Device& device) {
+    const Size stack{size.width, size.height * frames, size.channels};
+    const Image<T> image = noise<T>(stack);
+    const auto white = static_cast<float>(full_scale(detail::sample_type<T>()));
+    const Image<T> look = reference::transfer(noise<T>(size, 2), gamma_curves(size.channels, white));
+    const Operand<T> source(image, false, device), reference(look, false, device), out(stack, device);
+    // The loops may put a float that is on the edge of a bin into the next one.
+    const double tolerance = std::is_floating_point_v<T> ? 4.0 / (size.width * size.height) + 1e-4 : 0;
+    return make_job([=] { match_histograms(source.view(), reference.view(), out.view(), {frames}); }, out,
+                    reference::match_histograms(image, look, {frames}), tolerance, source, reference);
 }
 
-/// Two histograms, the match and the curves.
-Job transfer_job(const Size& size, const Device& device) {
-    const Image<uint8_t> image = noise<uint8_t>(size);
-    const Image<uint8_t> look =
-        reference::transfer(noise<uint8_t>(size, 2), gamma_curves(size.channels, 255));
-    const Operand<uint8_t> source(image, false, device), reference(look, false, device), out(size, device);
-    return make_job(
-        [=] {
-            transfer(source.view(), match(histogram(source.view()), histogram(reference.view())), out.view());
-        },
-        out, reference::transfer(image, match(counted_by_loop(image), counted_by_loop(look))), 0, source,
-        reference);
+template <class T>
+Case transfer_case(const char* type, const Size& size, int frames = 1) {
+    return {
+        frames == 1 ? "transfer" : "transfer " + std::to_string(frames) + " frames", type, size,
+        [frames](const Size& frame, const Device& device) { return transfer_job<T>(frame, frames, device); }};
 }
 
 }  // namespace
@@ -82,8 +83,12 @@ void add_photo_cases(const Sizes& sizes, std::vector<Case>& cases) {
     };
     add("histogram", histogram_job<uint8_t>, histogram_job<uint16_t>, histogram_job<float>);
     add("curve", curve_job<uint8_t>, curve_job<uint16_t>, curve_job<float>);
-    cases.push_back({"transfer", "u8", sizes.photo, transfer_job});
-    cases.push_back({"transfer", "u8", sizes.frame, transfer_job});
+    const Size small_frame{sizes.frame.width * 2 / 3, sizes.frame.height * 2 / 3, 3};
+    cases.insert(cases.end(),
+                 {transfer_case<uint8_t>("u8", sizes.photo), transfer_case<uint8_t>("u8", sizes.frame),
+                  transfer_case<uint16_t>("u16", sizes.photo), transfer_case<float>("f32", sizes.photo),
+                  transfer_case<uint8_t>("u8", small_frame, sizes.stacked_frames),
+                  transfer_case<float>("f32", small_frame, sizes.stacked_frames)});
 }
 
 }  // namespace bromide::bench

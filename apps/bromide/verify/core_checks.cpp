@@ -1,3 +1,4 @@
+#include "reference/match.h"
 #include "reference/photo_ops.h"
 #include "reference/primitives.h"
 #include "verify/checks.h"
@@ -32,6 +33,18 @@ void add_photo_checks(std::vector<Check>& checks) {
     checks.push_back(make_check<T>(
         "transfer", rounding<T>(1), [=](auto image) { return transfer(image, curve); },
         [=](const auto& image) { return reference::transfer(image, std::vector(image.channels(), curve)); }));
+    // The loops may put a float that is on the edge of a bin into the next one.
+    const double one_sample = std::is_floating_point_v<T> ? 2e-4 : 0;
+    const Box stack{0, 0, Sample<T>::box.width, Sample<T>::box.height / 3 * 3};
+    checks.push_back(make_check<T>(
+        "match_histograms", one_sample,
+        [=](auto image) {
+            return match_histograms(image.region(stack), companion_of<T>(image, image.channels()), {3});
+        },
+        [=](const auto& image) {
+            return reference::match_histograms(Image<T>(image.region(stack), Device()),
+                                               companion_of<T>(image, image.channels()), {3});
+        }));
     checks.push_back(make_check<T>(
         "luma", rounding<T>(1), [](auto image) { return luma(companion_of<T>(image, 3)); },
         [](const auto& image) { return reference::luma(companion_of<T>(image, 3)); }));
