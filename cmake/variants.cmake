@@ -5,6 +5,7 @@
 #       [CHANNELS <count or any>...]   default: any, a run-time value
 #       [MODES <word>...]              forms of the op that its generator knows by name
 #       [BACKENDS <backend>...]        default: host cuda opencl
+#       [BYTE_PERMUTES]                also compiles the host's for processors with AVX-512 VBMI
 #       [UNCHECKED])                   leaves out Halide's checks of the buffers' bounds on the host
 #
 # At run time, a variant for the exact channel count wins over one for any.
@@ -23,7 +24,8 @@ bromide_variants(bin_ranges TYPES int32:float32 BACKENDS cuda opencl)
 bromide_variants(match_tables TYPES uint64:uint8 uint64:uint16 uint64:float32 BACKENDS cuda opencl)
 bromide_variants(transfer_frames TYPES uint8 uint16 float32 BACKENDS cuda opencl)
 
-bromide_variants(transfer TYPES uint8 uint16 float32)
+bromide_variants(transfer TYPES uint8 BYTE_PERMUTES)
+bromide_variants(transfer TYPES uint16 float32)
 
 # Signed sums share the unsigned code.
 bromide_variants(add TYPES uint8 uint16 uint32 uint64 float32 float64)
@@ -36,6 +38,7 @@ bromide_variants(transpose TYPES uint8 uint32 MODES gather)
 set(sums uint32 uint64 float32 float64)
 bromide_variants(scan TYPES ${sums} MODES y small medium longest)
 bromide_variants(scan TYPES ${sums} MODES narrow tiny BACKENDS cuda opencl)
+bromide_variants(scan TYPES ${sums} MODES y_thin BACKENDS cuda)
 bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
 bromide_variants(scan TYPES float64 CHANNELS 1 MODES medium longest BACKENDS host)
 

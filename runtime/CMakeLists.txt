@@ -45,6 +45,7 @@ bromide_warnings(bromide)
 
 include(${PROJECT_SOURCE_DIR}/cmake/expand_variants.cmake)
 bromide_link_variants(bromide)
+add_subdirectory(helpers)
 
 include(${PROJECT_SOURCE_DIR}/cmake/isolate.cmake)
 bromide_isolate(bromide)

@@ -34,6 +34,9 @@ public:
     /// The stage of `read` that touches memory.
     const Halide::Func& loads() const { return loads_; }
 
+    /// On the host, the whole view, for a helper.
+    Halide::ExternFuncArgument for_helper() const { return buffer_; }
+
     /// The input's own lead. If it is passed to `read`, each word is loaded once and nothing is shifted.
     Halide::Expr lead() const { return as_words_ ? Halide::Expr(lead_) : Halide::Expr(0); }
 

@@ -1,9 +1,12 @@
 // definition.h says what this computes. A first pass finds the table's values along the edges of bands or
-// tiles. A second pass can then fill in each band or tile on its own. host.cpp and gpu.cpp say how.
+// tiles. A second pass can then fill in each band or tile on its own. host.cpp and gpu.cpp say how,
+// and one_pass.cpp how CUDA does both at once.
 
 #include <bromide/halide/table.h>
 
 #include "common/variant_generator.h"
+#include "one_pass/helper_calls.h"
+#include "table/one_pass.h"
 
 namespace bromide::halide {
 
@@ -15,6 +18,7 @@ public:
     ImageInput input{"input"};
     ImageInput same_input{"same_input"};  ///< The input once more, which a GPU's first pass loads as words.
     Input<int> threads{"threads"};
+    Input<int> cache_bytes{"cache_bytes"};
     Input<int> skew{"skew"};
     ImageOutput output{"output"};
     GeneratorParam<int> tile_width{"tile_width", TableTuning().tile_width};
@@ -23,6 +27,7 @@ public:
     GeneratorParam<int> carry_lines{"carry_lines", TableTuning().carry_lines};
     GeneratorParam<int> carry_parts{"carry_parts", TableTuning().carry_parts};
     GeneratorParam<int> carry_batch{"carry_batch", TableTuning().carry_batch};
+    OnePassParams one_pass;
 
     void configure() {
         input.declare(input_type, get_target());
@@ -39,6 +44,14 @@ public:
             output.store(table({true, threads}));
             return;
         }
+        if (one_pass.chosen(get_target(), tunes_two_passes())) {
+            const Func samples = input.read_inside();
+            const Block block = one_pass_table(samples, summands(samples), shape_of(input), output_type, skew,
+                                               get_target(), one_pass.value(cache_bytes));
+            block.schedule(output.write_skewed(block.result(), skew));
+            resolve_addresses(get_pipeline());
+            return;
+        }
         TableOptions options;
         options.lead = skew;
         options.gpu = {tile_width, tile_rows, patch_rows, carry_lines, carry_parts, carry_batch};
@@ -51,6 +64,12 @@ public:
     }
 
 private:
+    bool tunes_two_passes() const {
+        const TableTuning usual;
+        return tile_width != usual.tile_width || tile_rows != usual.tile_rows || patch_rows != usual.patch_rows ||
+               carry_lines != usual.carry_lines || carry_parts != usual.carry_parts || carry_batch != usual.carry_batch;
+    }
+
     Func summands(const Func& samples) const {
         if (mode.value() != "squares") {
             return samples;

@@ -22,11 +22,25 @@ public:
     }
 
     void generate() {
+        if (get_target().has_feature(Target::AVX512_Cannonlake)) {
+            output.store(permuted_lookup());
+            return;
+        }
         const Block block = apply_to(input.read(output.lead()));
         block.schedule(output.write(block.result()), {input.loads()});
     }
 
 private:
+    /// Halide has no byte permute, so runtime/helpers/lookup_bytes.cpp does each task's rows.
+    Block permuted_lookup() {
+        const Var x("x"), y("y"), task("task");
+        Func result("looked_up");
+        result.define_extern("bromide_lookup_bytes", {input.for_helper(), table.for_helper(), channels()}, UInt(8), {x, y}, NameMangling::C);
+        return {result, {}, [=](const Consumer&, const std::vector<Func>&) mutable {
+                    result.split(y, task, y, 16, TailStrategy::GuardWithIf).parallel(task);
+                }};
+    }
+
     Block apply_to(const Func& samples) {
         if (samples.type().is_float()) {
             return transfer(samples, curves_in(table), channels(), get_target(), tuning.value());

@@ -4,6 +4,7 @@
 #include "devices/cuda_api.h"
 #include "devices/early_launch.h"
 #include "devices/gpu_driver.h"
+#include "helpers/ptx_helpers.h"
 
 namespace bromide::detail {
 
@@ -192,7 +193,7 @@ private:
 class CudaDriver final : public GpuDriver {
 public:
     CudaDriver(const DeviceInfo& info, void* context, Programs& programs, void* stream)
-        : GpuDriver(info), context_(context), programs_(programs), stream_(stream) {}
+        : GpuDriver(info), context_(context), programs_(programs), stream_(stream), cache_bytes_(attribute_of(device_at(info.index), cuda::attribute_l2_bytes)) {}
 
     ~CudaDriver() override { free_all(); }
 
@@ -229,6 +230,8 @@ public:
 
     void run(Program& program, const Launch& launch) override { program.launch(launch, stream_); }
 
+    int processor_cache_bytes() const override { return cache_bytes_; }
+
     void zero_new(void* memory, std::size_t bytes) override {
         const CurrentContext current(context_);
         require_not_captured(stream_, "Image", "clear a new Image");
@@ -239,7 +242,7 @@ private:
     Program& find_or_compile(const char* source) override {
         return *programs_.get(source, [&] {
             const int capability = attribute_of(device_at(info().index), cuda::attribute_capability_major);
-            return std::make_unique<CudaProgram>(context_, source, capability);
+            return std::make_unique<CudaProgram>(context_, cuda::with_helpers(source), capability);
         });
     }
 
@@ -317,6 +320,7 @@ private:
     void* context_;
     Programs& programs_;
     void* stream_;
+    int cache_bytes_;
 };
 
 // NOLINTEND(bugprone-exception-escape)

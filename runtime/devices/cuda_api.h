@@ -18,6 +18,7 @@ constexpr int capture_mode_relaxed = 2;
 constexpr int attribute_block_threads = 1;
 constexpr int attribute_block_shared_bytes = 8;
 constexpr int attribute_multiprocessors = 16;
+constexpr int attribute_l2_bytes = 38;
 constexpr int attribute_capability_major = 75;
 constexpr int attribute_capability_minor = 76;
 constexpr int pointer_device_address = 3;

@@ -30,6 +30,9 @@ public:
     /// One transfer of equal, non-empty views. Each is on this device or on the host.
     virtual void copy(const RawView& from, const RawView& to) = 0;
 
+    /// The size of the last cache before memory, for kernels that prefetch into it. 0 where none does.
+    virtual int processor_cache_bytes() const { return 0; }
+
     virtual void sync() {}
     virtual void release_cached_memory() {}
     virtual void set_cache_limit(std::size_t /*bytes*/) {}

@@ -26,6 +26,12 @@ std::string_view row_mode(const RawView& image) {
                                               : "longest";
 }
 
+/// CUDA's one pass needs enough columns and rows to fill about half a tile.
+std::string_view column_mode(const RawView& image) {
+    const bool is_thin = image.row_samples() < 16 || image.height < 64;
+    return is_thin && image.device.backend() == Backend::cuda ? "y_thin" : "y";
+}
+
 /// The columns of a gapless image are the channels of one long row.
 RawView as_one_row(RawView view) {
     view.channels = static_cast<int>(view.row_samples());
@@ -48,10 +54,11 @@ void scan(const RawView& image, SampleType type, Axis axis, Scan kind, const Raw
         return;
     }
     const SampleType bits = without_sign(type);
-    PipelineCall({op, bits, bits, image.channels, axis == Axis::y ? "y" : row_mode(image)}, image.device)
+    PipelineCall({op, bits, bits, image.channels, axis == Axis::y ? column_mode(image) : row_mode(image)}, image.device)
         .input("input", image)
         .scalar("exclusive", kind == Scan::exclusive)
         .scalar("threads", host_threads())
+        .scalar("cache_bytes", Driver::of(image.device).processor_cache_bytes())
         .output("output", out)
         .run();
 }

@@ -23,6 +23,7 @@ void table(const RawView& image, SampleType type, bool of_squares, const RawView
         .input("input", image)
         .input("same_input", image)
         .scalar("threads", host_threads())
+        .scalar("cache_bytes", Driver::of(image.device).processor_cache_bytes())
         .scalar("skew", sector_skew(out))
         .output("output", out)
         .run();

@@ -44,10 +44,15 @@ Trial suited_to(std::string_view mode, Trial trial) {
         squeeze(device() == Device() ? 1 : tiny_samples / c + 1, small_samples / c);
     } else if (mode == "medium") {
         squeeze(small_samples / c + 1, medium_samples_on_gpu / c);
+    } else if (mode == "y_thin" && trial.height >= 64) {
+        squeeze(1, 15 / c);
+    } else if (mode == "y" && device().backend() == Backend::cuda) {
+        squeeze(16, 4000);
+        trial.height += 64;
     } else if (mode == "longest") {
         trial.width += 2880 * 35 / c;
     }
-    trial.height = std::min(trial.height, std::max(2, 300'000 / trial.width / (mode == "y" ? 1 : c)));
+    trial.height = std::min(trial.height, std::max(2, 300'000 / trial.width / (mode[0] == 'y' ? 1 : c)));
     return trial;
 }
 
@@ -56,7 +61,7 @@ const VariantCheck scan_check("scan", [](const detail::VariantKey& key, const Tr
         using T = decltype(zero);
         const Trial trial = suited_to(key.mode, any_trial);
         CAPTURE(trial);
-        const Axis axis = key.mode == "y" ? Axis::y : Axis::x;
+        const Axis axis = key.mode[0] == 'y' ? Axis::y : Axis::x;
         const Scan kind = trial.seed % 2 == 0 ? Scan::inclusive : Scan::exclusive;
         const Image<T> image = trial.noise<T>();
         Placed<T> out(trial.width, trial.height, trial.channels, trial.output);
