@@ -218,8 +218,7 @@ bool transfer_frames(std::vector<Frame> frames, TransferOptions options) {
         frames.erase(std::remove_if(frames.begin(), frames.end(), has_no_output), frames.end());
     }
 
-    // --keep-detail takes ten times a photo's memory, and its filter keeps all the cores busy by itself.
-    const int threads = std::min(host_threads(), options.grading.keep_detail ? 2 : 64);
+    const int threads = std::min(host_threads(), 64);
     const std::size_t failures = TransferJob(frames, options, threads).run();
     if (failures > 0 && count > 1) {
         report(transfer_name, std::to_string(failures) + " of " + std::to_string(count) + " photos failed");

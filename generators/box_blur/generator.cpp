@@ -1,5 +1,5 @@
 // definition.h says what this computes. This is the host's box blur, from the sums of common/row_sums.h. A
-// GPU's is in byte_blur/ and windows/.
+// GPU's is in bytes.cpp and windows/.
 
 #include "common/row_sums.h"
 #include "common/variant_generator.h"

@@ -1,5 +1,6 @@
 #include "common/colour_generator.h"
 #include "common/grid.h"
+#include "common/random_bits.h"
 
 // A look in two steps, for what one lookup cannot do: the change that it asks for, as floats in the image's
 // own levels, and then the pixels with that change made. A filter may run between the two.
@@ -12,12 +13,8 @@ namespace {
 
 /// From -0.5 to 0.5, and a function of the pixel's place in the whole image alone.
 Expr dither_noise(const Expr& x, const Expr& y, const Expr& seed) {
-    Expr bits = cast<uint32_t>(x) * Expr(0x9e3779b1U) + cast<uint32_t>(y) * Expr(0x85ebca77U) +
-                reinterpret<uint32_t>(seed) * Expr(0xc2b2ae3dU);
-    bits = (bits ^ (bits >> 16)) * Expr(0x7feb352dU);
-    bits = (bits ^ (bits >> 15)) * Expr(0x846ca68bU);
     // In steps that leave a level plus the noise exact, so that a whole level is never rounded away.
-    return (cast<float>(cast<int>(bits >> 25)) - 63.5F) / 128;
+    return (cast<float>(cast<int>(random_bits(x, y, seed) >> 25)) - 63.5F) / 128;
 }
 
 /// As in runtime/looks/look.cpp.

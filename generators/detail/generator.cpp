@@ -1,6 +1,6 @@
-// The two ends of `keep_detail`, which runs the guided filter on a small picture: one pixel from each square
-// cell of `side` pixels. guided/definition.h has the filter, and runtime/looks/detail_filter.h the whole
-// method.
+// definition.h says what this computes, and runtime/looks/detail_filter.h has the whole method. These are its
+// two ends. The first makes a small picture, with one pixel from each square cell of `side` pixels, and the
+// second enlarges what the guided filter found on it.
 
 #include "common/random_bits.h"
 #include "common/sample_threads.h"

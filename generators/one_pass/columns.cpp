@@ -42,13 +42,15 @@ ColumnScan::ColumnScan(const Tiles& t, const Func& terms, const Func& run_totals
     const Func above = look_back.sums_above(totals, t.width, min(t.width, t.row_samples));
 
     const Var x("x"), y("y");
-    const Expr own_column = x % t.width, own_run = y / run_rows % runs, tile_x = x / t.width, tile_y = y / t.rows;
+    const Expr own_column = x % t.width, own_run = y / run_rows % runs, tile_x = x / t.width,
+               tile_y = y / t.rows;
     const Expr zero = cast(totals.type(), 0);
     Expr sum = above(own_column, tile_x, tile_y) +
                select(own_run > 0, run_ends(own_column, max(own_run - 1, 0), tile_x, tile_y), zero);
     // A run's rows are unrolled, so the selects fold away, and each row's sum builds on the one before.
     for (int step = 0; step < run_rows; ++step) {
-        sum += select(step <= y % run_rows, terms(own_column, own_run * run_rows + step, tile_x, tile_y), zero);
+        sum +=
+            select(step <= y % run_rows, terms(own_column, own_run * run_rows + step, tile_x, tile_y), zero);
     }
     result(x, y) = sum;
 }

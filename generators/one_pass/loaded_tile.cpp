@@ -17,8 +17,10 @@ LoadedTile::LoadedTile(const Tiles& t, const Shifted& values, Type stored)
 
 void LoadedTile::schedule(const LoopLevel& block) {
     in_shared_memory(samples, block).bound(column, 0, tiles.width).bound(row, 0, tiles.rows);
-    const RVar thread_x("thread_x"), thread_y("thread_y"), across("across"), down("down"), load("load"), batch("batch");
-    const int thread_rows = tiles.rows / tiles.threads_down, loads = tiles.width / tiles.threads_across * thread_rows;
+    const RVar thread_x("thread_x"), thread_y("thread_y"), across("across"), down("down"), load("load"),
+        batch("batch");
+    const int thread_rows = tiles.rows / tiles.threads_down,
+              loads = tiles.width / tiles.threads_across * thread_rows;
     const auto share_out = [&](Stage stage, const RDom& area, int in_flight) {
         stage.split(area.x, across, thread_x, tiles.threads_across)
             .split(area.y, thread_y, down, thread_rows)

@@ -29,9 +29,12 @@ Func LookBack::sums_before(const Func& totals, const Expr& lines, const Expr& li
     status_bytes_ += place.chain_count * chain_bytes;
 
     const auto if_inside = [&](const Expr& number) { return select(line < lines_inside, number, 0); };
-    const std::string helper = (warp_experiment ? "warp_back_" : "look_back_") + std::string(type.is_float() ? "f" : "u") + std::to_string(type.bits());
+    const std::string helper = (warp_experiment ? "warp_back_" : "look_back_") +
+                               std::string(type.is_float() ? "f" : "u") + std::to_string(type.bits());
     Func sums("earlier_tiles");
-    sums(thread, tiles_.x, tiles_.y) = call_helper(helper, type, {totals(line, tiles_.x, tiles_.y), first_status, stride, if_inside(place.tile), if_inside(last_tile)});
+    sums(thread, tiles_.x, tiles_.y) = call_helper(helper, type,
+                                                   {totals(line, tiles_.x, tiles_.y), first_status, stride,
+                                                    if_inside(place.tile), if_inside(last_tile)});
     stages_.push_back({sums, warp_experiment ? lines * 32 : lines});
     if (warp_experiment) {
         Func first;

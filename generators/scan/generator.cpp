@@ -32,7 +32,8 @@ public:
     }
 
     void generate() {
-        const bool has_many_tiles = mode.value() == "y" || mode.value() == "medium" || mode.value() == "longest";
+        const bool has_many_tiles =
+            mode.value() == "y" || mode.value() == "medium" || mode.value() == "longest";
         if (has_many_tiles && one_pass.chosen(get_target(), block_threads != 0 || run != 0)) {
             output.store(with_helpers(input.read_inside()));
             resolve_addresses(get_pipeline());
@@ -51,7 +52,8 @@ private:
         const OnePassTuning tuning = one_pass.value(cache_bytes);
         return mode.value() == "y"
                    ? one_pass_scan_y(samples, {samples, columns(), 0, shift}, columns(), tuning)
-                   : one_pass_scan_x(samples, {samples, shape, shift * channels(), 0}, shape, get_target(), tuning);
+                   : one_pass_scan_x(samples, {samples, shape, shift * channels(), 0}, shape, get_target(),
+                                     tuning);
     }
 
     Block without_helpers(const Func& samples) {

@@ -66,8 +66,8 @@ struct TwoPassScan : TileScan {
         }
         Func flat_totals("flat_totals");
         flat_totals(x, y) = total_of(channel_of(x, channels, target), pixel_of(x, channels, target), y);
-        upper = std::make_shared<TwoPassScan>(flat_totals, Shape{last_needed + 1, shape.height, channels}, *this,
-                                           levels - 1, target, "upper_");
+        upper = std::make_shared<TwoPassScan>(flat_totals, Shape{last_needed + 1, shape.height, channels},
+                                              *this, levels - 1, target, "upper_");
         return select(tile_x > 0, upper->result(max(tile_x - 1, 0) * channels + channel, tile_y), zero);
     }
 };
@@ -75,7 +75,11 @@ struct TwoPassScan : TileScan {
 void schedule_tiles(TwoPassScan s, const Consumer& consumer) {
     s.schedule(consumer);
     const Var k("k");
-    s.tile.split(s.i, k, s.slot, s.slots).reorder(k, s.slot).unroll(k).gpu_threads(s.slot, s.row).never_partition_all();
+    s.tile.split(s.i, k, s.slot, s.slots)
+        .reorder(k, s.slot)
+        .unroll(k)
+        .gpu_threads(s.slot, s.row)
+        .never_partition_all();
     if (s.totals.defined()) {
         const Var own_block("own_block");
         s.totals.compute_root().fuse(s.tile_x, s.tile_y, own_block).gpu_blocks(own_block).gpu_threads(s.i);
@@ -147,7 +151,7 @@ Block gpu_scan_x(const Func& values, const Shape& shape, const Target& target, R
     }
     const int levels = length == RowLength::longest ? 2 : length == RowLength::medium ? 1 : 0;
     const TwoPassScan s(values, shape, tile_shape(values.type(), shape.channels, length, tuning), levels,
-                     target);
+                        target);
     return {s.result, {s.tile, s.run_starts}, [=](const Consumer& consumer, const std::vector<Func>&) {
                 schedule_tiles(s, consumer);
             }};

@@ -1,6 +1,6 @@
-// The scan down columns on a GPU, with no helpers. A thread sums a short run of rows in one column, starting from
-// the total of the runs above it. Those starts are a scan of the runs' totals, which is done the same way
-// once more, and then by one small kernel. So the input is read twice.
+// The scan down columns on a GPU, with no helpers. A thread sums a short run of rows in one column, starting
+// from the total of the runs above it. Those starts are a scan of the runs' totals, which is done the same
+// way once more, and then by one small kernel. So the input is read twice.
 
 #include "common/running_sums.h"
 #include "common/samples.h"

@@ -30,8 +30,8 @@ SlotScan::SlotScan(const Func& values, int slots, const Expr& channels, const st
         Expr total = last(at);
         for (int k = 1; k < radix && k * reach < slots; ++k) {
             const Expr from = at[0] - k * reach * channels;
-            total +=
-                select(from >= 0, last(clamp(from, 0, slots - 1), at[1], at[2], at[3]), cast(total.type(), 0));
+            total += select(from >= 0, last(clamp(from, 0, slots - 1), at[1], at[2], at[3]),
+                            cast(total.type(), 0));
         }
         steps.emplace_back(name);
         steps.back()(at) = total;
@@ -74,8 +74,10 @@ Expr TileScan::total(const Expr& which) const {
 }
 
 void TileScan::start_from(const Expr& start) {
-    const Expr runs_before = across_runs.steps.back()(clamp(slot - channels, 0, slots - 1), row, tile_x, tile_y);
-    run_starts(slot, row, tile_x, tile_y) = select(slot >= channels, runs_before, cast(tile.type(), 0)) + start;
+    const Expr runs_before =
+        across_runs.steps.back()(clamp(slot - channels, 0, slots - 1), row, tile_x, tile_y);
+    run_starts(slot, row, tile_x, tile_y) =
+        select(slot >= channels, runs_before, cast(tile.type(), 0)) + start;
 
     // This is x % width, in a form that folds away once a thread's turns are unrolled.
     const Expr within = x / slots % run * slots + x % slots;
@@ -103,7 +105,11 @@ LoopLevel TileScan::schedule(const Consumer& consumer) const {
 
     Func samples = tile;
     in_shared_memory(samples, consumer.at(block)).bound(i, 0, width).bound(row, 0, rows);
-    samples.update(samples.num_update_definitions() - 1).allow_race_conditions().unroll(walk.x).gpu_threads(walk.y, row).never_partition_all();
+    samples.update(samples.num_update_definitions() - 1)
+        .allow_race_conditions()
+        .unroll(walk.x)
+        .gpu_threads(walk.y, row)
+        .never_partition_all();
     across_runs.schedule(consumer.at(block), *this);
     schedule_slots(run_starts, consumer.at(block), *this);
     return consumer.at(block);

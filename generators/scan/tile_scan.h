@@ -24,7 +24,8 @@ struct SlotScan {
 };
 
 struct TileScan : TileShape {
-    /// `loaded`(i, row, tile_x, tile_y) holds the samples. This adds an update to it, and the caller schedules its earlier stages.
+    /// `loaded`(i, row, tile_x, tile_y) holds the samples. This adds an update to it, and the caller
+    /// schedules its earlier stages.
     TileScan(const Halide::Func& loaded, const Halide::Expr& channels, const TileShape& shape,
              const Halide::Target& target, const std::string& prefix = "");
 

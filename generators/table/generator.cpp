@@ -66,8 +66,9 @@ public:
 private:
     bool tunes_two_passes() const {
         const TableTuning usual;
-        return tile_width != usual.tile_width || tile_rows != usual.tile_rows || patch_rows != usual.patch_rows ||
-               carry_lines != usual.carry_lines || carry_parts != usual.carry_parts || carry_batch != usual.carry_batch;
+        return tile_width != usual.tile_width || tile_rows != usual.tile_rows ||
+               patch_rows != usual.patch_rows || carry_lines != usual.carry_lines ||
+               carry_parts != usual.carry_parts || carry_batch != usual.carry_batch;
     }
 
     Func summands(const Func& samples) const {

@@ -1,7 +1,7 @@
-// The table on a GPU, with no helpers, in four kernels. The first totals the columns and the rows of each tile. The
-// second sums those totals down the image, and the third sums them across it, which gives the sums above and
-// to the left of every tile. The fourth loads each tile into shared memory, and sums it down and then across
-// from there.
+// The table on a GPU, with no helpers, in four kernels. The first totals the columns and the rows of each
+// tile. The second sums those totals down the image, and the third sums them across it, which gives the sums
+// above and to the left of every tile. The fourth loads each tile into shared memory, and sums it down and
+// then across from there.
 
 #include <numeric>
 

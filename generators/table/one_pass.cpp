@@ -50,7 +50,12 @@ struct RowScan {
         // A line is one channel of one row. A thread walks along it in batches, whose loads overlap.
         const int batch = std::gcd(16, t.width / period_of(channels));
         const Expr lines = t.rows * channels;
-        across = RDom({{0, batch}, {0, t.width / batch / channels}, {0, divide_up(lines, t.threads())}, {0, t.threads_across}, {0, t.threads_down}}, "across");
+        across = RDom({{0, batch},
+                       {0, t.width / batch / channels},
+                       {0, divide_up(lines, t.threads())},
+                       {0, t.threads_across},
+                       {0, t.threads_down}},
+                      "across");
         const Expr own_line = across[2] * t.threads() + across[4] * t.threads_across + across[3];
         across.where(own_line < lines);
         const auto on_line = [&](const Expr& pixel) {
@@ -85,7 +90,11 @@ struct RowScan {
         tile.schedule(block);
         // With an odd number of words in a row, the threads that walk along the rows use different banks.
         tile.samples.bound_storage(tile.column, t.width + std::max(1, 4 / tile.samples.type().bytes()));
-        tile.samples.update(2).allow_race_conditions().unroll(across.x).gpu_threads(across[3], across[4]).never_partition_all();
+        tile.samples.update(2)
+            .allow_race_conditions()
+            .unroll(across.x)
+            .gpu_threads(across[3], across[4])
+            .never_partition_all();
 
         const Var item("item");
         in_shared_memory(left_runs, block)

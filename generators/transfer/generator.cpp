@@ -35,7 +35,8 @@ private:
     Block permuted_lookup() {
         const Var x("x"), y("y"), task("task");
         Func result("looked_up");
-        result.define_extern("bromide_lookup_bytes", {input.for_helper(), table.for_helper(), channels()}, UInt(8), {x, y}, NameMangling::C);
+        result.define_extern("bromide_lookup_bytes", {input.for_helper(), table.for_helper(), channels()},
+                             UInt(8), {x, y}, NameMangling::C);
         return {result, {}, [=](const Consumer&, const std::vector<Func>&) mutable {
                     result.split(y, task, y, 16, TailStrategy::GuardWithIf).parallel(task);
                 }};

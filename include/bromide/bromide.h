@@ -15,6 +15,7 @@
 #include <bromide/histogram.h>
 #include <bromide/image.h>
 #include <bromide/look.h>
+#include <bromide/match_histograms.h>
 #include <bromide/pixels.h>
 #include <bromide/profile.h>
 #include <bromide/progress.h>

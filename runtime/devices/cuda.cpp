@@ -193,7 +193,11 @@ private:
 class CudaDriver final : public GpuDriver {
 public:
     CudaDriver(const DeviceInfo& info, void* context, Programs& programs, void* stream)
-        : GpuDriver(info), context_(context), programs_(programs), stream_(stream), cache_bytes_(attribute_of(device_at(info.index), cuda::attribute_l2_bytes)) {}
+        : GpuDriver(info),
+          context_(context),
+          programs_(programs),
+          stream_(stream),
+          cache_bytes_(attribute_of(device_at(info.index), cuda::attribute_l2_bytes)) {}
 
     ~CudaDriver() override { free_all(); }
 

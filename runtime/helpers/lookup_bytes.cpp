@@ -47,8 +47,10 @@ public:
 #pragma GCC unroll 4
         for (int c = 0; c < Channels; ++c) {
             const __mmask64 own = channel_lanes_[(c + Channels - first) % Channels];
-            bytes = _mm512_mask2_permutex2var_epi8(quarters_[c][0], bytes, _kandn_mask64(upper, own), quarters_[c][1]);
-            bytes = _mm512_mask2_permutex2var_epi8(quarters_[c][2], bytes, _kand_mask64(upper, own), quarters_[c][3]);
+            bytes = _mm512_mask2_permutex2var_epi8(quarters_[c][0], bytes, _kandn_mask64(upper, own),
+                                                   quarters_[c][1]);
+            bytes = _mm512_mask2_permutex2var_epi8(quarters_[c][2], bytes, _kand_mask64(upper, own),
+                                                   quarters_[c][3]);
         }
         return bytes;
     }
@@ -70,12 +72,14 @@ BROMIDE_WITH_VBMI void look_up_rows(const halide_buffer_t& input, const halide_b
         for (; x + lanes * Channels <= width; x += lanes * Channels) {
 #pragma GCC unroll 4
             for (int at = 0; at < lanes * Channels; at += lanes) {
-                _mm512_storeu_si512(to + x + at, tables.look_up(_mm512_loadu_si512(from + x + at), at % Channels));
+                _mm512_storeu_si512(to + x + at,
+                                    tables.look_up(_mm512_loadu_si512(from + x + at), at % Channels));
             }
         }
         for (; x < width; x += lanes) {
             const __mmask64 inside = ~uint64_t{0} >> std::max(x + lanes - width, 0);
-            _mm512_mask_storeu_epi8(to + x, inside, tables.look_up(_mm512_maskz_loadu_epi8(inside, from + x), x % Channels));
+            _mm512_mask_storeu_epi8(to + x, inside,
+                                    tables.look_up(_mm512_maskz_loadu_epi8(inside, from + x), x % Channels));
         }
     }
 }
@@ -87,7 +91,8 @@ extern "C" int bromide_lookup_bytes(halide_buffer_t* input, halide_buffer_t* tab
                                     halide_buffer_t* output) {
     // Halide first asks which parts of the inputs are needed. It proposes all of each, which is right.
     if (!output->is_bounds_query()) {
-        constexpr decltype(&look_up_rows<1>) for_channels[] = {look_up_rows<1>, look_up_rows<2>, look_up_rows<3>, look_up_rows<4>};
+        constexpr decltype(&look_up_rows<1>) for_channels[] = {look_up_rows<1>, look_up_rows<2>,
+                                                               look_up_rows<3>, look_up_rows<4>};
         for_channels[channels - 1](*input, *table, *output);
     }
     return 0;

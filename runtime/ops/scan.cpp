@@ -54,7 +54,8 @@ void scan(const RawView& image, SampleType type, Axis axis, Scan kind, const Raw
         return;
     }
     const SampleType bits = without_sign(type);
-    PipelineCall({op, bits, bits, image.channels, axis == Axis::y ? column_mode(image) : row_mode(image)}, image.device)
+    PipelineCall({op, bits, bits, image.channels, axis == Axis::y ? column_mode(image) : row_mode(image)},
+                 image.device)
         .input("input", image)
         .scalar("exclusive", kind == Scan::exclusive)
         .scalar("threads", host_threads())

@@ -7,6 +7,7 @@ bromide_test_executable(device_tests
     blur_test.cpp
     blur_variants_test.cpp
     convert_test.cpp
+    detail_variants_test.cpp
     harness.cpp
     histogram_test.cpp
     layouts_test.cpp

@@ -173,6 +173,20 @@ TEST_CASE("float sums keep their bound on long inputs, and repeat") {
     CHECK(largest_difference(summed_area_table<float>(photo.to(device())).to(Device()), table) == 0);
 }
 
+TEST_CASE("sums carry across hundreds of tiles, in both directions") {
+    for (const auto& [width, height] : {std::pair{75'001, 140}, {37, 75'001}, {1300, 1300}}) {
+        CAPTURE(width, height);
+        const Image<uint64_t> wide = reference::noise<uint64_t>(width, height, 1, 1);
+        for (const Axis axis : {Axis::x, Axis::y}) {
+            check_sums(scan(wide.to(device()), axis).to(Device()),
+                       reference::scan(wide, axis, Scan::inclusive));
+        }
+        const Image<uint8_t> bytes = reference::noise<uint8_t>(width, height, 1, 2);
+        check_sums(summed_area_table<uint32_t>(bytes.to(device())).to(Device()),
+                   reference::summed_area_table<uint32_t>(bytes));
+    }
+}
+
 TEST_CASE("warm calls allocate nothing, and scratch is under a quarter of the output") {
     for (int channels : {1, 3, 4}) {
         const Image<uint32_t> image(1920, 1080, channels, device());

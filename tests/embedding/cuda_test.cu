@@ -3,11 +3,15 @@
 #include <bromide/cuda.h>
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <atomic>
+#include <future>
 #include <thread>
 
 #include "embedding/borrowed_memory.h"
 #include "embedding/chosen_device.h"
+#include "reference/difference.h"
+#include "reference/noise.h"
 #include "support/errors.h"
 
 using namespace bromide;
@@ -184,4 +188,42 @@ TEST_CASE("host memory is refused, and the context lives on") {
     check_error(ErrorCode::invalid_argument, "cudaStreamPerThread",
                 [&] { adopt_cuda_stream(device, cudaStreamPerThread); });
     CHECK(cudaDeviceSynchronize() == cudaSuccess);
+}
+
+TEST_CASE("scans and tables whose blocks wait for each other run on several streams at once") {
+    const Device gpu = open_or_skip("cuda:0");
+    constexpr int stream_count = 6, rounds = 10;
+    const auto line = reference::noise<uint32_t>(5'000'011, 1, 1, 1);
+    const auto photo = reference::noise<uint32_t>(2100, 2300, 1, 2);
+    const auto all_sums = [&](const Image<uint32_t>& own_line, const Image<uint32_t>& own_photo) {
+        return std::array{scan(own_line), scan(own_photo, Axis::y), summed_area_table<uint32_t>(own_photo)};
+    };
+    const auto expected = all_sums(line, photo);
+
+    std::vector<std::future<double>> errors;
+    for (int i = 0; i < stream_count; ++i) {
+        errors.push_back(std::async(std::launch::async, [&] {
+            cudaStream_t stream = nullptr;
+            cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+            double error = stream != nullptr ? 0 : 1;
+            {
+                const AdoptedDevice device = adopt_cuda_stream(gpu, stream);
+                const Image<uint32_t> own_line = line.to(*device), own_photo = photo.to(*device);
+                std::vector<std::array<Image<uint32_t>, 3>> queued;
+                for (int round = 0; round < rounds; ++round) {
+                    queued.push_back(all_sums(own_line, own_photo));
+                }
+                for (const auto& sums : queued) {
+                    for (std::size_t op = 0; op < sums.size(); ++op) {
+                        error += reference::largest_difference(sums[op].to(Device()), expected[op]);
+                    }
+                }
+            }
+            cudaStreamDestroy(stream);
+            return error;
+        }));
+    }
+    for (std::future<double>& error : errors) {
+        CHECK(error.get() == 0);
+    }
 }

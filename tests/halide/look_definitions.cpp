@@ -3,6 +3,7 @@
 #include "blend/definition.h"
 #include "change/definition.h"
 #include "convert/definition.h"
+#include "detail/definition.h"
 #include "fill/definition.h"
 #include "halide/definitions.h"
 #include "histogram/definition.h"
@@ -102,6 +103,17 @@ void check_change() {
     check_applied(image, look, definition::with_luma_of(mapped, source));
 }
 
+void check_detail() {
+    const Image<float> image = noise<float>(1, 1);
+    const std::vector<float> values{0, 0.7F, 0.8F, 1};
+    const Halide::Func source = func_of(image),
+                       mapped = definition::transfer(source, buffer_of(values), 0, 1, 0, 1);
+    ApplyOptions options;
+    options.keep_detail = true;
+    check_defined(apply_look(image, look_of_curve(values), options),
+                  definition::keep_detail(source, mapped, 12, 0.03F * 0.03F, width, height), 1e-4);
+}
+
 void check_measure() {
     Image<uint8_t> image = noise<uint8_t>(4, 1);
     fill(image.region({0, 0, 4, 4}), 7);
@@ -143,8 +155,9 @@ void check_ranks() {
 }  // namespace
 
 DefinitionChecks look_definition_checks() {
-    return {{"blend", check_blend}, {"change", check_change},   {"convert", check_convert},
-            {"look", check_look},   {"measure", check_measure}, {"ranks", check_ranks}};
+    return {{"blend", check_blend},   {"change", check_change}, {"convert", check_convert},
+            {"detail", check_detail}, {"look", check_look},     {"measure", check_measure},
+            {"ranks", check_ranks}};
 }
 
 }  // namespace bromide::test

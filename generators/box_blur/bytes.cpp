@@ -1,4 +1,4 @@
-// box_blur/definition.h says what this computes. This is the GPU's box blur of bytes, in the strips of
+// definition.h says what this computes. This is the GPU's box blur of bytes, in the strips of
 // common/strip_sums.h. A column of a strip is one 64-bit word of samples.
 
 #include "common/strip_sums.h"

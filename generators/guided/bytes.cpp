@@ -1,40 +1,11 @@
-// windows/definition.h has the local variance, and guided/definition.h the guided filter. These are their
-// fused forms: the statistics in one pass, and the guided filter in two. Their window sums are exact
-// integers.
+// definition.h says what this computes. This is the guided filter of bytes in two fused passes, whose window
+// sums are exact integers.
 
-#include "common/moments.h"
-#include "sliding/sliding_generator.h"
+#include "common/sliding_generator.h"
 
 namespace bromide::halide {
 
 using namespace Halide;
-
-/// The mean and the variance of each window. For bytes, sums have 32 bits, and a window at most 2^17 - 1
-/// pixels.
-class WindowMoments : public SlidingGenerator<WindowMoments> {
-public:
-    ImageInput input{"input"};
-    GeneratorOutput<Buffer<>> moments{"moments"};
-
-    void configure() {
-        input.declare(input_type, get_target());
-        declare(moments, {Float(32), Float(32)});
-    }
-
-    void generate() {
-        const Func samples = input.read_inside();
-        const int bits = 4 * input_type.value().bits();
-        const auto terms = [&](const Site& site, const auto& seen) {
-            const Expr sample = seen(cast<uint32_t>(samples(site.x, site.y)));
-            return Values{cast(UInt(bits), sample), cast(UInt(bits), sample * sample)};
-        };
-        const auto results = [](const Site& /*site*/, const Values& sums, const Expr& area) {
-            const IntegerMoments found(sums[0], sums[1], area, 1 / cast<float>(area));
-            return Values{found.mean, found.variance};
-        };
-        slide({shape_of(input), UInt(bits), terms, results}, moments);
-    }
-};
 
 /// The base of the guided filter's passes over bytes. They measure levels from the middle of their range,
 /// which keeps products in 16 bits, and the floats made from them four times as precise.
@@ -145,6 +116,5 @@ public:
 
 }  // namespace bromide::halide
 
-HALIDE_REGISTER_GENERATOR(bromide::halide::WindowMoments, window_moments)
 HALIDE_REGISTER_GENERATOR(bromide::halide::GuidedFit, guided_fit)
 HALIDE_REGISTER_GENERATOR(bromide::halide::GuidedBlend, guided_blend)
