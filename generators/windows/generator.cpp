@@ -55,8 +55,8 @@ private:
     }
 };
 
-/// The box blur of bytes on a GPU, for windows that are too wide for byte_blur/ and whose sums fit in 31
-/// bits.
+/// The box blur of bytes on a GPU, for windows that are too wide for box_blur/bytes.cpp and whose sums fit
+/// in 31 bits.
 class BoxMean : public VariantGenerator<BoxMean> {
 public:
     ImageInput table{"table"};

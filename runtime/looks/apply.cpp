@@ -122,7 +122,7 @@ private:
 
     DetailFilter sampled_filter(const ProgressPart& progress) {
         const Box source{tile_.box.x - inside_.x, tile_.box.y - inside_.y, pixels_.width, pixels_.height};
-        DetailFilter filter({source, tile_.picture_width, tile_.picture_height}, 1);
+        DetailFilter filter({source, tile_.picture_width, tile_.picture_height});
         for (const Band& band : filter.bands(shape_of(pixels_))) {
             filter.sample(load({0, band.top, source.width, band.height}), band);
             progress.report(static_cast<double>(band.top + band.height) / source.height);

@@ -47,11 +47,10 @@ int detail_reach(const Tile& tile) {
     return (static_cast<int>(GuidedFits::reach(radius_in_cells(tile))) + blended) * side;
 }
 
-DetailFilter::DetailFilter(const Tile& source, float white)
+DetailFilter::DetailFilter(const Tile& source)
     : source_(source.box),
       side_(cell_side(source)),
-      radius_(radius_in_cells(source)),
-      epsilon_(detail_contrast * white * detail_contrast * white) {
+      radius_(radius_in_cells(source)) {
     const Box all = cells_of({0, 0, source.picture_width, source.picture_height}, side_);
     cells_place_ = {cells_of(source_, side_), all.width, all.height};
 }
@@ -101,7 +100,7 @@ void DetailFilter::fit(const RawView& change) {
     offsets_ = for_offsets_.like(change, real);
     const std::optional<RawView> seen = mask_of_gaps(cells_);
     const std::vector<Band> bands = bands_of(change, GuidedFits::reach(radius_), {1 << 19});
-    GuidedFits filter(bands, radius_, epsilon_);
+    GuidedFits filter(bands, radius_, detail_contrast * detail_contrast);
     for (const Band& band : bands) {
         const GuidedFits::Means means = filter.run(band, change, real, cells(), cells_.format.type, seen);
         copy(means.slopes, band.rows_of(slopes_));

@@ -16,8 +16,8 @@ int detail_reach(const Tile& tile);
 /// Call `sample` for each of `bands`, then `fit`, and then `spread` for any parts of the source.
 class DetailFilter {
 public:
-    /// `source` is the place of all the pixels that will be sampled. Detail is judged against `white`.
-    DetailFilter(const Tile& source, float white);
+    /// `source` is the place of all the pixels that will be sampled.
+    explicit DetailFilter(const Tile& source);
 
     /// The source's rows, in whole rows of cells. `shape` is the source's.
     std::vector<Band> bands(const RawView& shape) const;
@@ -41,7 +41,6 @@ public:
 private:
     Box source_;
     int side_, radius_;
-    float epsilon_;
     Tile cells_place_;
     WorkingPixels cells_;
     RawView slopes_, offsets_;

@@ -30,7 +30,7 @@ struct Strips {
 std::optional<Strips> strips_for(const VariantKey& key, const Device& device, int columns, int64_t margins,
                                  int rows, int layers = 1);
 
-/// Whether a pipeline of generators/sliding can take windows of this radius.
+/// Whether a pipeline that is built on generators/common/sliding_generator.h can take this radius.
 bool can_slide(const VariantKey& key, const RawView& image, int radius);
 
 /// A call of such a pipeline, with the arguments that they all start with. It writes `box` of an input with
