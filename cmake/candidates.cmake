@@ -29,6 +29,19 @@ bromide_candidates(transpose TYPES uint32 CHANNELS 1 MODES tiled TRY
     "tile_rows=128 block_threads=512" "block_threads=512" "tile_width=32 tile_rows=32" ${small_tile})
 bromide_candidates(transpose TYPES uint32 CHANNELS 3 MODES tiled TRY "tile_width=64 block_threads=512" ${small_tile})
 
+# CUDA's one pass. With passes=2, or any parameter of the rows further down, CUDA takes two as OpenCL does.
+set(distances "prefetch_kib=0" "prefetch_kib=1024" "prefetch_kib=4096")
+bromide_candidates(scan TYPES uint32 CHANNELS 1 MODES longest BACKENDS cuda TRY
+    ${distances} "pass_threads=128 pass_width=3968" "passes=2")
+bromide_candidates(scan TYPES uint32 MODES medium BACKENDS cuda TRY
+    "pass_width=5952" "pass_threads=288 pass_width=4320" "prefetch_kib=0" "passes=2")
+bromide_candidates(scan TYPES uint64 MODES longest BACKENDS cuda TRY "pass_width=2880" "prefetch_kib=4096" "passes=2")
+bromide_candidates(scan TYPES uint32 MODES y BACKENDS cuda TRY "pass_width=64 pass_threads=256" "prefetch_kib=0" "passes=2")
+bromide_candidates(summed_area_table TYPES uint8:uint32 CHANNELS 1 4 MODES plain BACKENDS cuda TRY
+    "pass_rows=64 pass_threads=128" "pass_width=256" "prefetch_kib=0" "passes=2")
+bromide_candidates(summed_area_table TYPES uint8:uint32 CHANNELS 3 MODES plain BACKENDS cuda TRY
+    "pass_rows=96" "prefetch_kib=0" "passes=2")
+
 bromide_candidates(scan TYPES uint32 CHANNELS 1 MODES longest TRY "block_threads=256 run=9" "block_threads=64 run=31")
 # A row that fits one tile is read once, but a tile much longer than its row wastes threads.
 bromide_candidates(scan TYPES uint32 MODES medium TRY "block_threads=288" "block_threads=96 run=31")

@@ -38,7 +38,7 @@ bromide_variants(transpose TYPES uint8 uint32 MODES gather)
 set(sums uint32 uint64 float32 float64)
 bromide_variants(scan TYPES ${sums} MODES y small medium longest)
 bromide_variants(scan TYPES ${sums} MODES narrow tiny BACKENDS cuda opencl)
-bromide_variants(scan TYPES ${sums} MODES y_thin BACKENDS cuda)
+bromide_variants(scan TYPES ${sums} MODES y_narrow y_thin BACKENDS cuda)
 bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
 bromide_variants(scan TYPES float64 CHANNELS 1 MODES medium longest BACKENDS host)
 

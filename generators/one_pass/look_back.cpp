@@ -18,10 +18,12 @@ Func LookBack::sums_before(const Func& totals, const Expr& lines, const Expr& li
                            const Place& place) {
     const Type type = totals.type();
     const int bytes = 2 * type.bytes();
-    const Var thread("line");
-    const Expr line = warp_experiment ? thread / 32 : Expr(thread);
+    const int line_threads = caller_ == By::warp ? warp_threads : 1;
+    const Var thread("thread_of_lines");
+    const Expr line = thread / line_threads;
 
-    // Each level has an eighth of the statuses of the one below, so the upper ones add at most a seventh.
+    // Each level has at most an eighth of the statuses of the one below, so the upper ones add at most a
+    // seventh.
     const Expr last_tile = place.tile_count - 1, stride = lines_inside * bytes;
     const Expr chain_bytes = cast<int64_t>(last_tile + last_tile / 7) * stride;
     const Expr first_status =
@@ -29,32 +31,31 @@ Func LookBack::sums_before(const Func& totals, const Expr& lines, const Expr& li
     status_bytes_ += place.chain_count * chain_bytes;
 
     const auto if_inside = [&](const Expr& number) { return select(line < lines_inside, number, 0); };
-    const std::string helper = (warp_experiment ? "warp_back_" : "look_back_") +
+    const std::string helper = (caller_ == By::warp ? "warp_look_back_" : "thread_look_back_") +
                                std::string(type.is_float() ? "f" : "u") + std::to_string(type.bits());
     Func sums("earlier_tiles");
     sums(thread, tiles_.x, tiles_.y) = call_helper(helper, type,
                                                    {totals(line, tiles_.x, tiles_.y), first_status, stride,
                                                     if_inside(place.tile), if_inside(last_tile)});
-    stages_.push_back({sums, warp_experiment ? lines * 32 : lines});
-    if (warp_experiment) {
-        Func first;
-        first(thread, tiles_.x, tiles_.y) = sums(thread * 32, tiles_.x, tiles_.y);
-        return first;
-    }
-    return sums;
+    stages_.push_back({sums, lines * line_threads});
+
+    const Var each_line("line");
+    Func of_lines("earlier_tiles_of_lines");
+    of_lines(each_line, tiles_.x, tiles_.y) = sums(each_line * line_threads, tiles_.x, tiles_.y);
+    return of_lines;
 }
 
 void LookBack::schedule(const LoopLevel& block) {
-    for (const auto& [sums, lines] : stages_) {
-        tiles_.share_out(sums, lines, block);
+    for (const auto& [sums, threads] : stages_) {
+        tiles_.share_out(sums, threads, block);
     }
-    constexpr int lanes = 4, threads = 512, block_words = lanes * threads;
+    constexpr int lanes = 4, block_threads = 512, block_words = lanes * block_threads;
     const Expr blocks = cast<int>(status_bytes_ / (block_words * 4)) + 1;
     const Var own_block("own_block"), thread("thread");
     statuses_.compute_root()
         .bound(word_, 0, blocks * block_words)
         .vectorize(word_, lanes)
-        .gpu_tile(word_, own_block, thread, threads);
+        .gpu_tile(word_, own_block, thread, block_threads);
 }
 
 }  // namespace bromide::halide

@@ -4,12 +4,19 @@
 
 namespace bromide::halide {
 
+constexpr int warp_threads = 32;
+
 /// Lets the blocks of one CUDA kernel hand sums on to later blocks, so that the input is read only once.
 /// runtime/helpers/look_back.ptx says how. The statuses that it needs belong to one call of the pipeline,
 /// and a small kernel clears them first.
 class LookBack {
 public:
-    explicit LookBack(const Tiles& tiles) : tiles_(tiles) { statuses_(word_) = Halide::cast<uint32_t>(0); }
+    /// Who looks back along a line. A warp needs fewer steps, and suits tiles that have only a few lines.
+    enum class By { thread, warp };
+
+    LookBack(const Tiles& tiles, By caller) : tiles_(tiles), caller_(caller) {
+        statuses_(word_) = Halide::cast<uint32_t>(0);
+    }
 
     // totals(line, tile_x, tile_y) is a tile's total for each of its `lines`. These return the same for all
     // the tiles to its left, or above it, together. Lines from `lines_inside` on lie outside the image in
@@ -22,8 +29,6 @@ public:
 
     void schedule(const Halide::LoopLevel& block);
 
-    int warp_experiment = 0;
-
 private:
     /// A tile is number `tile` of the `tile_count` in its chain, which is a row or a column of tiles.
     struct Place {
@@ -34,10 +39,11 @@ private:
 
     struct Stage {
         Halide::Func sums;
-        Halide::Expr lines;
+        Halide::Expr threads;
     };
 
     Tiles tiles_;
+    By caller_;
     Halide::Var word_{"word"};
     Halide::Func statuses_{"statuses"};
     Halide::Expr status_bytes_ = Halide::cast<int64_t>(0);

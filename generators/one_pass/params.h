@@ -1,7 +1,6 @@
 #pragma once
 
 #include "common/tuning.h"
-#include "one_pass/prefetch.h"
 
 namespace bromide::halide {
 
@@ -10,8 +9,7 @@ struct OnePassTuning {
     int width = 0;  ///< Of a tile, in samples.
     int rows = 0;
     int threads = 0;
-    PrefetchOptions prefetch_bytes;
-    int warp;
+    Halide::Expr prefetch_bytes;
 };
 
 /// The parameters of a generator that has both a one-pass and a two-pass algorithm.
@@ -20,9 +18,7 @@ struct OnePassParams {
     Halide::GeneratorParam<int> pass_width{"pass_width", 0};
     Halide::GeneratorParam<int> pass_rows{"pass_rows", 0};
     Halide::GeneratorParam<int> pass_threads{"pass_threads", 0};
-    Halide::GeneratorParam<int> prefetch_kib{"prefetch_kib", 8192};
-    Halide::GeneratorParam<int> piece{"piece", 64};
-    Halide::GeneratorParam<int> warp{"warp", 0};
+    Halide::GeneratorParam<int> prefetch_kib{"prefetch_kib", 2048};
 
     /// One pass needs CUDA. It is the default there, unless the form sets a parameter of the two-pass
     /// schedule.
@@ -34,7 +30,7 @@ struct OnePassParams {
     /// What is fetched ahead must stay in L2 beside what is being written, so it gets at most a quarter.
     OnePassTuning value(const Halide::Expr& cache_bytes) const {
         const int distance = checked_choice("prefetch_kib", prefetch_kib, 0, 1 << 20) * 1024;
-        return {pass_width, pass_rows, pass_threads, {Halide::min(distance, cache_bytes / 4), piece}, warp};
+        return {pass_width, pass_rows, pass_threads, Halide::min(distance, cache_bytes / 4)};
     }
 };
 

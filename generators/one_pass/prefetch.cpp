@@ -6,11 +6,11 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-Prefetch::Prefetch(const Func& input, const Shape& shape, const Tiles& tiles, const PrefetchOptions& options)
+Prefetch::Prefetch(const Func& input, const Shape& shape, const Tiles& tiles, const Expr& distance)
     : tiles_(tiles) {
-    const Expr distance = options.distance;
-    const int sample_bytes = input.type().bytes(),
-              piece_samples = options.piece ? options.piece / sample_bytes : tiles.width;
+    // Requests for every 32 bytes are slower, and those for every 128 no faster.
+    constexpr int piece_bytes = 64;
+    const int sample_bytes = input.type().bytes(), piece_samples = piece_bytes / sample_bytes;
     const int row_pieces = (tiles.width + piece_samples - 1) / piece_samples;
     pieces_ = row_pieces * tiles.rows;
 
@@ -24,9 +24,8 @@ Prefetch::Prefetch(const Func& input, const Shape& shape, const Tiles& tiles, co
     const Expr wanted = distance > 0 && x < shape.row_samples() && y < shape.height;
     const Expr address =
         address_of(input(clamp(x, 0, shape.row_samples() - 1), clamp(y, 0, shape.height - 1)));
-    zeros_(piece, tiles.x, tiles.y) = cast<uint8_t>(call_helper(
-        options.piece ? "prefetch" : "bulk", UInt(32),
-        {address, select(wanted, min(piece_samples, shape.row_samples() - x) * sample_bytes, 0)}));
+    zeros_(piece, tiles.x, tiles.y) =
+        cast<uint8_t>(call_helper("prefetch", UInt(32), {address, cast<int>(wanted)}));
 }
 
 Expr Prefetch::then(const Expr& value) const {

@@ -4,18 +4,12 @@
 
 namespace bromide::halide {
 
-struct PrefetchOptions {
-    Halide::Expr distance;
-    int piece;
-};
-
 /// Each block asks L2 for the input of a later tile. Memory then has work to do while blocks wait for each
 /// other, and they wait less, since their loads all take about as long.
 class Prefetch {
 public:
     /// The later tile is `distance` bytes of input ahead, and with 0 nothing is fetched.
-    Prefetch(const Halide::Func& input, const Shape& shape, const Tiles& tiles,
-             const PrefetchOptions& distance);
+    Prefetch(const Halide::Func& input, const Shape& shape, const Tiles& tiles, const Halide::Expr& distance);
 
     /// `value`, which a block then works out only after it has asked.
     Halide::Expr then(const Halide::Expr& value) const;

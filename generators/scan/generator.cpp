@@ -14,7 +14,8 @@ namespace bromide::halide {
 
 using namespace Halide;
 
-/// The mode is "y", "y_thin" for too few columns or rows to fill a tile, or for x the name of a RowLength.
+/// For x the mode is the name of a RowLength. For y it is "y", and under CUDA also "y_narrow" for a few
+/// columns, and "y_thin" for too few columns or rows to fill a tile.
 class ScanGenerator : public VariantGenerator<ScanGenerator> {
 public:
     ImageInput input{"input"};
@@ -32,8 +33,8 @@ public:
     }
 
     void generate() {
-        const bool has_many_tiles =
-            mode.value() == "y" || mode.value() == "medium" || mode.value() == "longest";
+        const bool has_many_tiles = mode.value() == "y" || mode.value() == "y_narrow" ||
+                                    mode.value() == "medium" || mode.value() == "longest";
         if (has_many_tiles && one_pass.chosen(get_target(), block_threads != 0 || run != 0)) {
             output.store(with_helpers(input.read_inside()));
             resolve_addresses(get_pipeline());
@@ -50,10 +51,12 @@ private:
         const Shape shape = shape_of(input);
         const Expr shift = select(exclusive, 1, 0);
         const OnePassTuning tuning = one_pass.value(cache_bytes);
-        return mode.value() == "y"
-                   ? one_pass_scan_y(samples, {samples, columns(), 0, shift}, columns(), tuning)
-                   : one_pass_scan_x(samples, {samples, shape, shift * channels(), 0}, shape, get_target(),
-                                     tuning);
+        if (mode.value()[0] == 'y') {
+            return one_pass_scan_y(samples, {samples, columns(), 0, shift}, columns(),
+                                   mode.value() == "y_narrow", tuning);
+        }
+        return one_pass_scan_x(samples, {samples, shape, shift * channels(), 0}, shape, get_target(),
+                               mode.value() == "longest", tuning);
     }
 
     Block without_helpers(const Func& samples) {

@@ -3,8 +3,11 @@
 
 #include "scan/one_pass.h"
 
+#include <numeric>
+
 #include "one_pass/columns.h"
 #include "one_pass/loaded_tile.h"
+#include "one_pass/prefetch.h"
 #include "scan/tile_scan.h"
 
 namespace bromide::halide {
@@ -32,10 +35,15 @@ void schedule_along_y(LoadedTile tile, ColumnScan scan, LookBack look_back, cons
 }  // namespace
 
 Block one_pass_scan_x(const Func& input, const Shifted& values, const Shape& shape, const Target& target,
-                      const OnePassTuning& tuning) {
-    const int threads = checked_choice("pass_threads", chosen_or(tuning.threads, 192), 48, most_block_threads,
-                                       period_of(shape.channels));
-    const int width = checked_choice("pass_width", chosen_or(tuning.width, threads * 15), threads * 4,
+                      bool has_longest_rows, const OnePassTuning& tuning) {
+    const int step = std::lcm(warp_threads, period_of(shape.channels));
+    const int usual_threads = has_longest_rows && 256 % step == 0 ? 256 : 192;
+    const int threads = checked_choice("pass_threads", chosen_or(tuning.threads, usual_threads), step,
+                                       most_block_threads, step);
+    // Large tiles look back less often, but the last tile of a short row would be mostly empty. With an odd
+    // run, neighbouring threads use different banks of shared memory.
+    const int usual_run = !has_longest_rows ? 15 : input.type().bytes() == 4 ? 31 : 23;
+    const int width = checked_choice("pass_width", chosen_or(tuning.width, threads * usual_run), threads * 4,
                                      threads * 63, threads);
     require_shared_bytes("pass_threads and pass_width", (width + 3 * threads) * input.type().bytes());
     const Tiles tiles{shape.row_samples(), shape.height, width, 1, threads, 1};
@@ -46,8 +54,7 @@ Block one_pass_scan_x(const Func& input, const Shifted& values, const Shape& sha
     const Var channel("channel");
     Func totals("tile_totals");
     totals(channel, tiles.x, tiles.y) = prefetch.then(scan.total(channel));
-    LookBack look_back(tiles);
-    look_back.warp_experiment = tuning.warp;
+    LookBack look_back(tiles, LookBack::By::warp);
     const Func before = look_back.sums_to_the_left(totals, shape.channels, shape.channels);
     scan.start_from(before(scan.channel, scan.tile_x, scan.tile_y));
 
@@ -56,19 +63,19 @@ Block one_pass_scan_x(const Func& input, const Shifted& values, const Shape& sha
             }};
 }
 
-Block one_pass_scan_y(const Func& input, const Shifted& values, const Shape& shape,
+Block one_pass_scan_y(const Func& input, const Shifted& values, const Shape& shape, bool is_narrow,
                       const OnePassTuning& tuning) {
     const Type type = input.type();
-    const Tiles tiles =
-        column_tiles(shape.row_samples(), shape.height, chosen_or(tuning.width, 32),
-                     chosen_or(tuning.rows, 128), chosen_or(tuning.threads, 128), 16, type, type);
+    const Tiles tiles = column_tiles(
+        shape.row_samples(), shape.height, chosen_or(tuning.width, is_narrow ? 16 : 32),
+        chosen_or(tuning.rows, is_narrow ? 256 : 128), chosen_or(tuning.threads, 128), 16, type, type);
     const LoadedTile tile(tiles, values, type);
     const Prefetch prefetch(input, shape, tiles, tuning.prefetch_bytes);
     const Var run("run");
     Func run_totals("run_totals");
     run_totals(tile.column, run, tiles.x, tiles.y) =
         prefetch.then(totals_of_runs(tile.samples, type)(tile.column, run, tiles.x, tiles.y));
-    LookBack look_back(tiles);
+    LookBack look_back(tiles, LookBack::By::thread);
     const ColumnScan scan(tiles, tile.samples, run_totals, look_back);
 
     return {scan.result, {}, [=](const Consumer& consumer, const std::vector<Func>&) {

@@ -8,8 +8,8 @@
 namespace bromide::halide {
 
 Block one_pass_scan_x(const Halide::Func& input, const Shifted& values, const Shape& shape,
-                      const Halide::Target& target, const OnePassTuning& tuning);
-Block one_pass_scan_y(const Halide::Func& input, const Shifted& values, const Shape& shape,
+                      const Halide::Target& target, bool has_longest_rows, const OnePassTuning& tuning);
+Block one_pass_scan_y(const Halide::Func& input, const Shifted& values, const Shape& shape, bool is_narrow,
                       const OnePassTuning& tuning);
 
 }  // namespace bromide::halide

@@ -8,6 +8,7 @@
 
 #include "one_pass/columns.h"
 #include "one_pass/loaded_tile.h"
+#include "one_pass/prefetch.h"
 
 namespace bromide::halide {
 
@@ -26,12 +27,13 @@ Tiles tiles_for(const Shape& shape, const Expr& right, Type summand, Type sum, c
     const int period = period_of(shape.channels);
     const int width = chosen_or(tuning.width, period % 3 == 0 ? 192 : 128);
     const Type stored = stored_type(summand, sum, width);
-    int usual_rows = 128;
+    const bool is_wide = width > 128;
+    int usual_rows = is_wide ? 64 : 128;
     while (usual_rows > run_rows && tile_shared_bytes(width, usual_rows, stored, sum) > most_shared_bytes) {
         usual_rows -= usual_rows > 2 * run_rows ? 2 * run_rows : run_rows;
     }
     const int rows = chosen_or(tuning.rows, usual_rows);
-    const int threads = chosen_or(tuning.threads, rows % (2 * run_rows) == 0 ? 2 * width : width);
+    const int threads = chosen_or(tuning.threads, !is_wide && rows % (2 * run_rows) == 0 ? 2 * width : width);
     return column_tiles(shape.row_samples() + right, shape.height + 1, width, rows, threads,
                         std::lcm(4, period), stored, sum);
 }
@@ -123,7 +125,7 @@ Block one_pass_table(const Func& input, const Func& summands, const Shape& shape
     const Expr right = shape.channels + lead;
     const Tiles tiles = tiles_for(shape, right, summands.type(), sum_type, tuning);
     const Prefetch prefetch(input, shape, tiles, tuning.prefetch_bytes);
-    LookBack look_back(tiles);
+    LookBack look_back(tiles, LookBack::By::thread);
     const RowScan rows(tiles, Shifted(summands, shape, right, 1), shape.channels, sum_type, target, prefetch,
                        look_back);
     const ColumnScan columns(tiles, rows.terms, rows.run_totals, look_back);

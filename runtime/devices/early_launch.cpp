@@ -6,7 +6,7 @@ namespace bromide::detail::cuda {
 
 std::string for_early_launch(std::string ptx) {
     const std::size_t header = ptx.find(".version");
-    ptx.replace(header, ptx.find(".address_size") - header, ".version 8.0\n.target sm_90\n");
+    ptx.replace(header, ptx.find(".address_size") - header, ".version 7.8\n.target sm_90\n");
 
     for (std::size_t at = 0; (at = ptx.find(".entry ", at)) != std::string::npos;) {
         at = ptx.find('{', at) + 1;

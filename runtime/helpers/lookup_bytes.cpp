@@ -65,7 +65,9 @@ BROMIDE_WITH_VBMI void look_up_rows(const halide_buffer_t& input, const halide_b
                                     const halide_buffer_t& output) {
     const Tables<Channels> tables(table);
     const int width = output.dim[0].extent, top = output.dim[1].min;
-    for (int y = top; y < top + output.dim[1].extent; ++y) {
+    // Halide gives the last task a full count of rows too, even where the image ends sooner.
+    const int bottom = std::min(top + output.dim[1].extent, input.dim[1].min + input.dim[1].extent);
+    for (int y = top; y < bottom; ++y) {
         const uint8_t* from = row_of(input, y);
         uint8_t* to = row_of(output, y);
         int x = 0;

@@ -48,9 +48,7 @@ int detail_reach(const Tile& tile) {
 }
 
 DetailFilter::DetailFilter(const Tile& source)
-    : source_(source.box),
-      side_(cell_side(source)),
-      radius_(radius_in_cells(source)) {
+    : source_(source.box), side_(cell_side(source)), radius_(radius_in_cells(source)) {
     const Box all = cells_of({0, 0, source.picture_width, source.picture_height}, side_);
     cells_place_ = {cells_of(source_, side_), all.width, all.height};
 }

@@ -26,10 +26,15 @@ std::string_view row_mode(const RawView& image) {
                                               : "longest";
 }
 
-/// CUDA's one pass needs enough columns and rows to fill about half a tile.
+/// CUDA's one pass needs enough columns and rows to fill about half a tile, which is 16 x 256 or 32 x 128.
 std::string_view column_mode(const RawView& image) {
-    const bool is_thin = image.row_samples() < 16 || image.height < 64;
-    return is_thin && image.device.backend() == Backend::cuda ? "y_thin" : "y";
+    if (image.device.backend() != Backend::cuda) {
+        return "y";
+    }
+    if (image.row_samples() <= 16) {
+        return image.row_samples() >= 8 && image.height >= 128 ? "y_narrow" : "y_thin";
+    }
+    return image.height >= 64 ? "y" : "y_thin";
 }
 
 /// The columns of a gapless image are the channels of one long row.

@@ -45,9 +45,12 @@ Trial suited_to(std::string_view mode, Trial trial) {
     } else if (mode == "medium") {
         squeeze(small_samples / c + 1, medium_samples_on_gpu / c);
     } else if (mode == "y_thin" && trial.height >= 64) {
-        squeeze(1, 15 / c);
+        squeeze(1, 7 / c);
+    } else if (mode == "y_narrow") {
+        squeeze(7 / c + 1, 16 / c);
+        trial.height += 128;
     } else if (mode == "y" && device().backend() == Backend::cuda) {
-        squeeze(16, 4000);
+        squeeze(17, 4000);
         trial.height += 64;
     } else if (mode == "longest") {
         trial.width += 2880 * 35 / c;

@@ -70,9 +70,9 @@ TEST_CASE("a kernel is loaded together with the helpers that it calls, and no ot
     scan(Image<double>(200'000, 1, 1, open_fake("cuda:0")));
     const std::string& ptx = fake_cuda().last_ptx;
     CHECK(ptx.find(".extern .func") == std::string::npos);
-    CHECK(ptx.find("result) bromide_look_back_f64(") != std::string::npos);
+    CHECK(ptx.find("result) bromide_warp_look_back_f64(") != std::string::npos);
     CHECK(ptx.find("result) bromide_prefetch(") != std::string::npos);
-    CHECK(ptx.find("bromide_look_back_u32") == std::string::npos);
+    CHECK(ptx.find("look_back_u32") == std::string::npos);
 }
 
 TEST_CASE("an adopted stream gets all the work, shares compiled kernels, and leaves nothing") {
