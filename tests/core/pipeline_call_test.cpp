@@ -11,14 +11,14 @@ using namespace bromide::test;
 
 namespace {
 
-/// The scan takes an image, a bool and an int, in that order.
+/// The scan takes an image, a bool and two ints, in that order.
 struct ScanCall {
     Image<float> image = image_of<float>({1, 2, 3}), sums{3, 1};
     detail::RawView in = image.view().raw(), out = sums.view().raw();
     detail::PipelineCall call{{"scan", SampleType::float32, SampleType::float32, 1, "small"}, Device()};
 
     detail::PipelineCall& with_inputs() {
-        return call.input("input", in).scalar("exclusive", false).scalar("threads", 1);
+        return call.input("input", in).scalar("exclusive", false).scalar("threads", 1).scalar("cache_bytes", 0);
     }
 
     template <class Action>
