@@ -45,6 +45,10 @@ def time_methods(
                 f"transfer {method}", out, *transfer, source, "-r", reference, "--method", method, "-o", out
             )
         )
+    out = source.with_name("detail.jpg")
+    tools.append(
+        tool_of("transfer --keep-detail", out, *transfer, source, "-r", reference, "--keep-detail", "-o", out)
+    )
     # These need a reference that lines up with the source.
     edited = source.with_name("edited.jpg")
     run_once(tool_of("edit", edited, *transfer, source, "-r", reference, "--method", "linear", "-o", edited))

@@ -16,7 +16,7 @@ inline Func match_histograms(const Func& image, const Func& reference, int width
     const Expr above = clamp(sum(select(knots(levels, c) < share(x, y, c), 1, 0)), 0, 255);
     const Expr start = knots(above - 1, c), below = sum(select(knots(levels, c) < start, 1, 0));
     const Expr along = cast<float>(share(x, y, c) - start) / (knots(above, c) - start);
-    result(x, y, c) = select(start == 0, above, below + (above - below) * along);
+    result(x, y, c) = select(start == 0, cast<float>(above), below + (above - below) * along);
     return result;
 }
 
