@@ -35,7 +35,9 @@ public:
     void generate() {
         const Var x("x"), y("y");
         const Shape shape = shape_of(input);
-        const Expr column = x + left / side, row = y + top / side;
+        // The host chooses once for each pixel. On a GPU each sample's thread chooses for itself.
+        const Expr pixel = pixel_of(x, channels(), get_target());
+        const Expr column = (on_gpu() ? pixel : x) + left / side, row = y + top / side;
         // The place that is `step` on from a random one, going round the cell.
         const auto along = [&](const Expr& cell, int axis, const Expr& step) {
             const Expr place =
@@ -55,8 +57,7 @@ public:
         chosen(x, y) = select(seen.read_inside()(other[0], other[1]) != 0, other, Tuple(chosen(x, y)));
 
         const Expr last = (left + shape.width - 1) / side - left / side;
-        const Tuple source =
-            chosen(unsafe_promise_clamped(pixel_of(x, channels(), get_target()), 0, last), y);
+        const Tuple source = chosen(on_gpu() ? x : unsafe_promise_clamped(pixel, 0, last), y);
         const Expr sample = source[0] * channels() + channel_of(x, channels(), get_target());
         cells(x, y) = input.read_inside()(sample, source[1]);
         const Consumer consumer = output.write(cells);
