@@ -37,10 +37,11 @@ bromide_candidates(scan TYPES uint32 MODES medium BACKENDS cuda TRY
     "pass_width=5952" "pass_threads=288 pass_width=4320" "prefetch_kib=0" "passes=2")
 bromide_candidates(scan TYPES uint64 MODES longest BACKENDS cuda TRY "pass_width=2880" "prefetch_kib=4096" "passes=2")
 bromide_candidates(scan TYPES uint32 MODES y BACKENDS cuda TRY "pass_width=64 pass_threads=256" "prefetch_kib=0" "passes=2")
-bromide_candidates(summed_area_table TYPES uint8:uint32 CHANNELS 1 4 MODES plain BACKENDS cuda TRY
+bromide_candidates(summed_area_table TYPES uint8:uint32 CHANNELS 1 MODES plain BACKENDS cuda TRY
     "pass_rows=64 pass_threads=128" "pass_width=256" "prefetch_kib=0" "passes=2")
 bromide_candidates(summed_area_table TYPES uint8:uint32 CHANNELS 3 MODES plain BACKENDS cuda TRY
     "pass_rows=96" "prefetch_kib=0" "passes=2")
+bromide_candidates(summed_area_table TYPES uint8:uint32 CHANNELS 4 MODES plain BACKENDS cuda TRY "passes=1")
 
 bromide_candidates(scan TYPES uint32 CHANNELS 1 MODES longest TRY "block_threads=256 run=9" "block_threads=64 run=31")
 # A row that fits one tile is read once, but a tile much longer than its row wastes threads.

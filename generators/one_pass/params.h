@@ -20,11 +20,10 @@ struct OnePassParams {
     Halide::GeneratorParam<int> pass_threads{"pass_threads", 0};
     Halide::GeneratorParam<int> prefetch_kib{"prefetch_kib", 2048};
 
-    /// One pass needs CUDA. It is the default there, unless the form sets a parameter of the two-pass
-    /// schedule.
-    bool chosen(const Halide::Target& target, bool tunes_two_passes) const {
+    /// One pass needs CUDA. There, `prefers_two` decides for a form that does not set `passes`.
+    bool chosen(const Halide::Target& target, bool prefers_two) const {
         const int asked = checked_choice("passes", passes, 0, 2);
-        return target.has_feature(Halide::Target::CUDA) && (asked == 1 || (asked == 0 && !tunes_two_passes));
+        return target.has_feature(Halide::Target::CUDA) && (asked == 1 || (asked == 0 && !prefers_two));
     }
 
     /// What is fetched ahead must stay in L2 beside what is being written, so it gets at most a quarter.

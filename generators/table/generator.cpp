@@ -44,7 +44,9 @@ public:
             output.store(table({true, threads}));
             return;
         }
-        if (one_pass.chosen(get_target(), tunes_two_passes())) {
+        // One pass gains only in the variants that are compiled for grey or for RGB.
+        const bool is_grey_or_rgb = fixed_channels == 1 || fixed_channels == 3;
+        if (one_pass.chosen(get_target(), !is_grey_or_rgb || tunes_two_passes())) {
             const Func samples = input.read_inside();
             const Block block = one_pass_table(samples, summands(samples), shape_of(input), output_type, skew,
                                                get_target(), one_pass.value(cache_bytes));

@@ -18,7 +18,10 @@ struct ScanCall {
     detail::PipelineCall call{{"scan", SampleType::float32, SampleType::float32, 1, "small"}, Device()};
 
     detail::PipelineCall& with_inputs() {
-        return call.input("input", in).scalar("exclusive", false).scalar("threads", 1).scalar("cache_bytes", 0);
+        return call.input("input", in)
+            .scalar("exclusive", false)
+            .scalar("threads", 1)
+            .scalar("cache_bytes", 0);
     }
 
     template <class Action>
