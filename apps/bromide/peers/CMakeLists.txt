@@ -1,4 +1,4 @@
-# Optional plug-ins for `bromide bench`, which finds them beside itself. See docs/performance.md for cuda.cu.
+# Optional plug-ins for `bromide bench`, which finds them beside itself. See docs/benchmarks.md for cuda.cu.
 
 function(bromide_peer_plugin name)
     add_library(bromide_peers_${name} MODULE ${name}.cpp)
