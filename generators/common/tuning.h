@@ -10,6 +10,8 @@
 
 namespace bromide::halide {
 
+constexpr int warp_threads = 32;
+
 /// The most that a GPU block can have. A device may allow less.
 constexpr int most_block_threads = 1024;
 constexpr int most_shared_bytes = 48 * 1024;

@@ -13,8 +13,6 @@ using namespace Halide;
 
 namespace {
 
-constexpr int warp = 32;
-
 /// The bins that one block of the merging kernel adds up, and the loads that each thread has in flight.
 constexpr int merge_bins = 8;
 constexpr int merge_batch = 6;
@@ -36,8 +34,8 @@ struct Patches {
     Patches(const HistogramProblem& problem, const Expr& readers, const Target& target) {
         const HistogramTuning& tuning = problem.options.gpu;
         const int usual_threads = !target.has_feature(Target::CUDA) ? 256 : problem.few_bins() ? 1024 : 512;
-        threads = checked_choice("block_threads", chosen_or(tuning.block_threads, usual_threads), warp,
-                                 most_block_threads, warp);
+        threads = checked_choice("block_threads", chosen_or(tuning.block_threads, usual_threads),
+                                 warp_threads, most_block_threads, warp_threads);
         const int lanes = gpu_lanes(problem.bin_of.type());
         const int rows =
             checked_choice("thread_rows", chosen_or(tuning.thread_rows, lanes > 1 ? 8 : 16), 1, 16);
@@ -108,19 +106,19 @@ struct SharedHistogram {
     SharedHistogram(const HistogramProblem& problem, const Target& target)
         : cell_count(checked_choice("shared_cells", problem.options.gpu.shared_cells, 1024,
                                     most_shared_bytes / 4, 1024)),
-          banks(std::min(warp, cell_count / 256)),
+          banks(std::min(warp_threads, cell_count / 256)),
           copies(clamp(cell_count / problem.bins, problem.shape.channels, banks) / problem.shape.channels),
           cells_per_bin(problem.few_bins() ? banks : copies * problem.shape.channels),
           window_bins(cell_count / cells_per_bin),
           windows(problem.few_bins() ? 1 : divide_up(problem.bins, window_bins)),
           patches(problem, windows, target) {
-        const int merge_parts = std::min(warp, patches.threads / merge_bins);
+        const int merge_parts = std::min(warp_threads, patches.threads / merge_bins);
         const Expr channels = problem.shape.channels, shares = patches.shares;
         const Var share = patches.share, frame = patches.frame;
         RDom& visit = patches.visit;
 
-        const Expr turn_in_warp =
-            pixel_of(patches.thread % warp, select(channels == 4 && problem.few_bins(), 2, channels), target);
+        const Expr turn_in_warp = pixel_of(patches.thread % warp_threads,
+                                           select(channels == 4 && problem.few_bins(), 2, channels), target);
         const Expr own_copy = cast<int>(cast<uint32_t>(turn_in_warp) % cast<uint32_t>(copies));
         const Expr first_bin = problem.few_bins() ? 0 : window * window_bins;
         // The stride is hidden from the compiler. It would turn a product with a known power of two into

@@ -1,5 +1,6 @@
 #include "one_pass/look_back.h"
 
+#include "common/tuning.h"
 #include "one_pass/helper_calls.h"
 
 namespace bromide::halide {

@@ -4,8 +4,6 @@
 
 namespace bromide::halide {
 
-constexpr int warp_threads = 32;
-
 /// Lets the blocks of one CUDA kernel hand sums on to later blocks, so that the input is read only once.
 /// runtime/helpers/look_back.ptx says how. The statuses that it needs belong to one call of the pipeline,
 /// and a small kernel clears them first.

@@ -44,6 +44,8 @@ public:
     }
 
 private:
+    bool is_along_y() const { return mode.value()[0] == 'y'; }
+
     Shape columns() const { return {input.row_samples(), input.height()}; }
 
     /// An exclusive scan is the inclusive scan of the input moved along by one pixel.
@@ -51,7 +53,7 @@ private:
         const Shape shape = shape_of(input);
         const Expr shift = select(exclusive, 1, 0);
         const OnePassTuning tuning = one_pass.value(cache_bytes);
-        if (mode.value()[0] == 'y') {
+        if (is_along_y()) {
             return one_pass_scan_y(samples, {samples, columns(), 0, shift}, columns(),
                                    mode.value() == "y_narrow", tuning);
         }
@@ -66,9 +68,8 @@ private:
                                                        {"medium", RowLength::medium},
                                                        {"longest", RowLength::longest}};
         const ScanOptions options{exclusive, !on_gpu(), threads, {block_threads, run}};
-        return lengths.count(mode) == 0
-                   ? scan_y(samples, columns(), get_target(), options)
-                   : scan_x(samples, shape_of(input), get_target(), lengths.at(mode), options);
+        return is_along_y() ? scan_y(samples, columns(), get_target(), options)
+                            : scan_x(samples, shape_of(input), get_target(), lengths.at(mode), options);
     }
 };
 
