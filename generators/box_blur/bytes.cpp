@@ -26,18 +26,12 @@ Expr ones_if_below(const Expr& value, const Expr& end) {
     return cast<uint64_t>(half) << 32 | cast<uint64_t>(half);
 }
 
-/// The image's words as they lie in memory, with zeros for all that is outside it.
+/// The image's words as they lie in memory. Rows outside it are zeros, and samples beside it are arbitrary.
 Func words_of(ImageInput& input) {
     const Var x("x"), y("y");
     input.read(input.lead());
-    const auto bytes_before = [&](const Expr& end) {
-        // The shift is made in two steps because one by 64 is undefined.
-        const Expr half = cast<uint32_t>(clamp(end - x * word, 0, word) * 4);
-        return ~((~Expr(uint64_t{0}) << half) << half);
-    };
-    const Expr inside = bytes_before(input.lead() + input.row_samples()) & ~bytes_before(input.lead());
     Func words("words");
-    words(x, y) = input.loads()(x, y) & inside & ones_if_below(y, input.height());
+    words(x, y) = input.loads()(x, y) & ones_if_below(y, input.height());
     return words;
 }
 
@@ -109,20 +103,14 @@ public:
         // The words that a window reaches on each side. The input's lead may differ from the output's.
         margin_ = divide_up((across + 1) * channels() + word - 1, word);
         StripSums sums = strip_sums();
-
-        const auto running = [&](const Expr& pixels) {
-            const Expr sample = lane_ + input.lead() - output_lead + pixels * channels();
-            return sums.at(sample % word, margin_ + column_ + sample / word, row_, block_);
-        };
-        windows_(lane_, column_, row_, block_) = cast<int>(running(across) - running(-across - 1));
-        define_means();
+        define_means(sums);
         const auto [each_row, each_block] = write();
         sums.schedule(each_row, each_block);
     }
 
 private:
-    Expr band_of(const Expr& block) const { return quotient_of(block, strips_); }
-    Expr first_word(const Expr& block) const { return remainder_of(block, strips_) * strip_words; }
+    Expr band_of(const Expr& block) const { return block / strips_; }
+    Expr first_word(const Expr& block) const { return block % strips_ * strip_words; }
 
     StripSums strip_sums() {
         const Var i("i");
@@ -133,9 +121,8 @@ private:
         steps(lane_, column_, row_, block_) = sample(top + row_ + down) - sample(top + row_ - down - 1);
 
         groups.dim(0).set_min(0).dim(1).set_min(0).dim(2).set_bounds(0, 2);
-        const Expr last = groups.width() - 1;
-        const Expr group = groups(clamp(x, 0, last), 2 * (band_of(block_) + i) + lane_ % 2, 1);
-        grouped(lane_, column_, i, block_) = field_of(group & ones_if_below(x, last + 1), lane_ / 2, 16);
+        const Expr group = groups(clamp(x, 0, groups.width() - 1), 2 * (band_of(block_) + i) + lane_ % 2, 1);
+        grouped(lane_, column_, i, block_) = field_of(group, lane_ / 2, 16);
         const Expr grouped_rows = window_groups * band_rows;
         rest(lane_, column_, i, block_) = sample(top - down - 1 + grouped_rows + i);
         return {{block_threads.checked(), word, fixed_channels},
@@ -150,15 +137,21 @@ private:
         return first < reach || first + word > input.row_samples() - reach;
     }
 
-    void define_means() {
+    void define_means(const StripSums& sums) {
         const Expr height = Span(band_of(block_) * band_rows + row_, down, input.height()).length();
-        // If the cut widths did not seem to depend on the row, every thread would work them out in advance,
-        // and run out of registers.
-        const Expr sample = (first_word(block_) + column_) * word - output_lead + lane_ + hidden_zero(height);
-        const Span cut(pixel_of(sample, channels(), get_target()), across, shape_of(input).width);
-        const Expr width = select(at_side_ == 0, 2 * across + 1, cut.length());
-        means_(lane_, at_side_, column_, row_, block_) =
-            cast<uint8_t>(byte_quotient(windows_(lane_, column_, row_, block_), width * height));
+        // If the columns did not seem to depend on the row, every thread would work out its addresses and cut
+        // widths in advance, and run out of registers.
+        const Expr column = column_ + hidden_zero(height);
+        const Expr own = (first_word(block_) + column) * word - output_lead + lane_;
+        const Expr pixel = pixel_of(clamp(own, 0, input.row_samples() - 1), channels(), get_target());
+        const Expr left = select(at_side_ == 0, across, min(across, pixel));
+        const Expr right = select(at_side_ == 0, across, min(across, shape_of(input).width - 1 - pixel));
+        const auto running = [&](const Expr& pixels) {
+            const Expr sample = lane_ + input.lead() - output_lead + pixels * channels();
+            return sums.at(sample % word, margin_ + column + sample / word, row_, block_);
+        };
+        means_(lane_, at_side_, column_, row_, block_) = cast<uint8_t>(
+            byte_quotient(cast<int>(running(right) - running(-left - 1)), (left + right + 1) * height));
     }
 
     /// sum / area to nearest, halves up. Adding 2^23 leaves a float's nearest integer in
@@ -195,7 +188,8 @@ private:
         const Expr output_row = band_of(block) * band_rows + row;
         area.where(output_row < output.height());
         area.where(column < strip_words);
-        // Each case has a store of its own. The compiler would otherwise work out both for every word.
+        // Each case has a store of its own, so that a word's means are worked out in one way only. Halide
+        // would put this test after that work if it held a promise.
         area.where(select(at_side == 0, !is_at_side(column, block), is_at_side(column, block)));
         // ImageOutput::write says why these are spelled so.
         area.where(at_side == 0 || likely(sample > output_lead - 1));
@@ -207,25 +201,22 @@ private:
             .allow_race_conditions()
             .vectorize(lane)
             .unroll(at_side)
-            .unroll(turn)
             .gpu_threads(thread)
             .gpu_blocks(block)
             .never_partition_all();
-        windows_.compute_at(output, turn);
-        means_.compute_at(output, at_side).bound_extent(at_side_, 1);
-        for (Func stage : {windows_, means_}) {
-            stage.bound(lane_, 0, word)
-                .bound_extent(column_, 1)
-                .bound_extent(row_, 1)
-                .bound_extent(block_, 1)
-                .unroll(lane_);
-        }
+        means_.compute_at(output, at_side)
+            .bound(lane_, 0, word)
+            .bound_extent(at_side_, 1)
+            .bound_extent(column_, 1)
+            .bound_extent(row_, 1)
+            .bound_extent(block_, 1)
+            .unroll(lane_);
         return {LoopLevel(output, row), LoopLevel(output, block)};
     }
 
     Var lane_{"lane"}, at_side_{"at_side"}, column_{"column"}, row_{"row"}, block_{"block"};
     Expr strips_, margin_;
-    Func windows_{"windows"}, means_{"means"};
+    Func means_{"means"};
 };
 
 }  // namespace bromide::halide

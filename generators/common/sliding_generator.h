@@ -34,7 +34,7 @@ protected:
         Shape shape;  ///< The input's.
         Halide::Type sum_type;
 
-        /// The terms of a sample. They are given `seen`, which makes a value 0 outside the image.
+        /// The terms of a sample. They are given `seen`, which makes a value 0 above and below the image.
         std::function<Values(const Site&, const std::function<Halide::Expr(const Halide::Expr&)>& seen)>
             terms;
 
@@ -109,11 +109,10 @@ private:
 
         // The channels of a strip are neighbouring blocks, so that they share its bytes in the cache.
         const auto site_in = [&](const Expr& block, const Expr& column, const Expr& row) {
-            const Expr channel = remainder_of(block, shape.channels),
-                       tile = quotient_of(block, shape.channels);
-            const Expr pixel = left + remainder_of(tile, strips) * strip_pixels + column;
-            return Site{pixel * shape.channels + channel, top + quotient_of(tile, strips) * band_rows + row,
-                        pixel, channel};
+            const Expr channel = block % shape.channels, tile = block / shape.channels;
+            const Expr pixel = left + tile % strips * strip_pixels + column;
+            return Site{pixel * shape.channels + channel, top + tile / strips * band_rows + row, pixel,
+                        channel};
         };
 
         const Var slot("slot"), column("column"), row("row"), block("block");
@@ -121,9 +120,9 @@ private:
         const auto term = [&](const Expr& of_row) {
             const Site site = site_in(block, column - across - 1, of_row);
             const Expr pixel = clamp(site.pixel, 0, shape.width - 1), y = clamp(site.y, 0, shape.height - 1);
-            const Values terms = filter.terms(
-                {pixel * shape.channels + site.channel, y, pixel, site.channel},
-                [&](const Expr& value) { return select(pixel == site.pixel && y == site.y, value, 0); });
+            const Expr is_inside = cast<uint32_t>(site.y) < cast<uint32_t>(shape.height);
+            const Values terms = filter.terms({pixel * shape.channels + site.channel, y, pixel, site.channel},
+                                              [&](const Expr& value) { return select(is_inside, value, 0); });
             slots = static_cast<int>(terms.size());
             return cast(filter.sum_type, mux(slot, terms));
         };
@@ -143,13 +142,15 @@ private:
         area.where(site.y < top + height);
         area.where(own < strip_pixels);
         area.where(site.pixel < left + width);
+        // Column 0 of the sums lies just before the first pixel's window.
+        const Span columns(site.pixel, across, shape.width);
+        const Expr origin = site.pixel - own - across;
         Values window;
         for (int i = 0; i < slots; ++i) {
-            window.push_back(sums.at(i, own + 2 * across + 1, area.z, area.w) -
-                             sums.at(i, own, area.z, area.w));
+            window.push_back(sums.at(i, columns.end - origin, area.z, area.w) -
+                             sums.at(i, columns.begin - origin, area.z, area.w));
         }
-        const Expr pixels =
-            Span(site.pixel, across, shape.width).length() * Span(site.y, down, shape.height).length();
+        const Expr pixels = columns.length() * Span(site.y, down, shape.height).length();
         const Expr x =
             filter.is_planar ? planar_x(site, width) - left : site.x - left * shape.channels + lead;
         output(x, site.y - top, 1) = Tuple(filter.results(site, window, pixels));

@@ -8,22 +8,12 @@
 
 // Window sums on a GPU, with no table in device memory.
 //
-// A block takes a strip of columns and walks down a band of rows. In shared memory it keeps the running sums,
-// along the strip, of the rows in the current window, so that a window's sum is the difference of two of
-// them. Sums are linear: to move down a row, the block adds the running sums of the row that enters less the
-// row that leaves. Each thread sums a short run of columns, and the runs' totals are scanned in two levels.
+// A block takes a strip of columns and walks down a band of rows. Each thread has a short run of columns, and
+// keeps their sums over the current window's rows in registers: to move down, it adds the row that enters and
+// subtracts the row that leaves. For each row the block then makes running sums along the strip, in shared
+// memory, so that a window's sum is the difference of two of them.
 
 namespace bromide::halide {
-
-// These take a block's index apart. Halide's own division, which rounds down, costs twice the instructions.
-
-inline Halide::Expr quotient_of(const Halide::Expr& index, const Halide::Expr& count) {
-    return Halide::unsafe_promise_clamped(Halide::div_round_to_zero(index, Halide::max(count, 1)), 0, index);
-}
-
-inline Halide::Expr remainder_of(const Halide::Expr& index, const Halide::Expr& count) {
-    return Halide::unsafe_promise_clamped(index - quotient_of(index, count) * count, 0, count - 1);
-}
 
 class StripSums {
 public:
@@ -43,31 +33,25 @@ public:
     };
 
     /// `steps(slot, column, row, block)` is what enters the window at a row of the band less what leaves it.
-    /// Only the first `columns` are summed. Sums have the type of the steps, and may wrap.
-    StripSums(const Layout& layout, Halide::Func steps, std::vector<Start> starts,
+    /// Only the first `columns` are summed. Sums have the type of the steps, and may wrap. So columns outside
+    /// the image may hold anything, if no window includes them.
+    StripSums(const Layout& layout, const Halide::Func& steps, const std::vector<Start>& starts,
               const Halide::Expr& columns)
-        : layout_(layout), steps_(std::move(steps)), starts_(std::move(starts)) {
+        : layout_(layout), columns_(columns) {
         using namespace Halide;
-        const Type type = steps_.type();
+        const Type type = steps.type();
         const int length = layout.slots * thread_columns, lines = layout.lines;
         require_shared_bytes("block_threads", layout.threads * (length + lines + 1) * type.bytes());
-
-        // Registers do not last from one stage to the next, so a run is loaded twice: first for its totals.
-        const Var term("term");
-        run_totals_ = in_registers("run_totals", term, lines, [&](const auto& term_at) {
-            Expr total = term_at(term);
-            for (int next = lines; next < length; next += lines) {
-                total += term_at(term + next);
-            }
-            return total;
-        });
+        sum_down(steps, starts);
 
         const Var line("line"), member("member"), group("group");
         totals_(member, group, line, row_, block_) = undef(type);
-        totalled_ = RDom(0, lines, 0, layout.threads, "totalled");
-        totalled_.where(totalled_.y * thread_columns < columns);
-        totals_(totalled_.y % group_size + 1, totalled_.y / group_size, totalled_.x, row_, block_) =
-            run_totals_(totalled_.x, totalled_.y, row_, block_);
+        totalled_ = for_each_thread(lines);
+        Expr total = own_(totalled_.x, row_, block_);
+        for (int next = lines; next < length; next += lines) {
+            total += own_(totalled_.x + next, row_, block_);
+        }
+        totals_(totalled_.y % group_size + 1, totalled_.y / group_size, totalled_.x, row_, block_) = total;
         // Entry i of a group becomes the sum of its first i runs.
         within_ = RDom(0, group_size + 1, "within");
         const auto entry = [&](const Expr& i) { return totals_(max(i, 0), group, line, row_, block_); };
@@ -80,22 +64,19 @@ public:
         }
         earlier_groups_(group, line, row_, block_) = earlier;
 
-        run_ = in_registers("run", term, length, [&](const auto& term_at) { return term_at(term); });
+        run_(term_, thread_, row_, block_) = own_(term_, row_, block_);
         const RDom along(0, length, "along");
         const Expr own_line = along % lines, own_group = thread_ / group_size;
         const Expr before = earlier_groups_(own_group, own_line, row_, block_) +
                             totals_(thread_ % group_size, own_group, own_line, row_, block_);
         run_(along, thread_, row_, block_) +=
             select(along < lines, before, run_(max(along - lines, 0), thread_, row_, block_));
-        run_.update(run_.num_update_definitions() - 1).unroll(along);
+        run_.update().unroll(along);
 
-        // Each row finds the sums of the row above still in the storage.
         sums_(column_, slot_, row_, block_) = undef(type);
-        stored_ = RDom(0, length, 0, layout.threads, "stored");
-        stored_.where(stored_.y * thread_columns < columns);
-        const std::vector<Expr> here{stored_.y * thread_columns + stored_.x / layout.slots,
-                                     stored_.x % layout.slots, row_, block_};
-        sums_(here) = select(row_ > 0, sums_(here), 0) + run_(stored_.x, stored_.y, row_, block_);
+        stored_ = for_each_thread(length);
+        sums_(column_of(stored_), stored_.x % layout.slots, row_, block_) =
+            run_(stored_.x, stored_.y, row_, block_);
     }
 
     /// The sum of this term's line up to and including it, over the window's rows.
@@ -107,8 +88,13 @@ public:
     /// The consumer's loop over a band's rows must be serial, and stand directly inside that over blocks.
     void schedule(const Halide::LoopLevel& each_row, const Halide::LoopLevel& each_block) {
         using namespace Halide;
-        // Halide lets stages share memory if their lives do not overlap, and does not see that the sums live
-        // on into the next row. So all three are allocated for the whole block.
+        // Registers at the level of a block give each thread its own copy, which lasts from row to row.
+        own_.compute_at(each_row)
+            .hoist_storage(each_block)
+            .store_in(MemoryType::Register)
+            .bound(term_, 0, layout_.slots * thread_columns)
+            .bound_extent(row_, 1)
+            .bound_extent(block_, 1);
         for (Func stage : {totals_, earlier_groups_, sums_}) {
             in_shared_memory(stage, each_row).hoist_storage(each_block);
         }
@@ -124,8 +110,12 @@ public:
             .gpu_threads(thread_);
         sums_.bound(column_, 0, layout_.columns()).bound(slot_, 0, layout_.slots);
         sums_.update().allow_race_conditions().unroll(stored_.x).gpu_threads(stored_.y);
-        run_totals_.compute_at(totals_, totalled_.y);
-        run_.compute_at(sums_, stored_.y);
+        run_.compute_at(sums_, stored_.y)
+            .bound(term_, 0, layout_.slots * thread_columns)
+            .bound_extent(thread_, 1)
+            .bound_extent(row_, 1)
+            .bound_extent(block_, 1)
+            .unroll(term_);
     }
 
 private:
@@ -134,39 +124,51 @@ private:
 
     int groups() const { return layout_.threads / group_size; }
 
-    /// `count` values for each thread. `value` makes one from a function that gives the terms of the thread's
-    /// run. It is used on the steps, and in a band's first row on the starts too.
-    template <class Value>
-    Halide::Func in_registers(const std::string& name, const Halide::Var& term, int count,
-                              const Value& value) {
+    /// x counts a thread's terms, y the threads that have any columns, and z the `repeats`.
+    Halide::RDom for_each_thread(int terms, const Halide::Expr& repeats = 1) const {
+        Halide::RDom each(0, terms, 0, layout_.threads, 0, repeats, "each");
+        each.where(each.y * thread_columns < columns_);
+        return each;
+    }
+
+    Halide::Expr column_of(const Halide::RDom& each) const {
+        return each.y * thread_columns + each.x / layout_.slots;
+    }
+
+    /// Defines `own_`. It has no dimension for the thread, since each thread has a copy.
+    void sum_down(const Halide::Func& steps, const std::vector<Start>& starts) {
         using namespace Halide;
-        const auto value_from = [&](const Func& terms, const Expr& which) {
-            return value([&](const Expr& i) {
-                return Expr(
-                    terms(i % layout_.slots, thread_ * thread_columns + i / layout_.slots, which, block_));
-            });
-        };
-        Func values(name);
-        values(term, thread_, row_, block_) = value_from(steps_, row_);
-        values.bound(term, 0, count).bound_extent(thread_, 1).bound_extent(row_, 1).bound_extent(block_, 1);
-        values.unroll(term).never_partition_all();
-        for (const Start& start : starts_) {
-            RDom part(0, start.count, "part");
-            part.where(row_ == 0);
-            values(term, thread_, row_, block_) += value_from(start.terms, part);
-            values.update(values.num_update_definitions() - 1)
-                .reorder(term, part)
-                .unroll(term)
+        const int length = layout_.slots * thread_columns;
+        const auto set_own = [&](const RDom& each, const Expr& value) {
+            own_(each.x, row_, block_) = value;
+            own_.update(own_.num_update_definitions() - 1)
+                .allow_race_conditions()
+                .reorder(each.x, each.z, each.y)
+                .unroll(each.x)
+                .gpu_threads(each.y)
                 .never_partition_all();
+        };
+        const auto add_to_own = [&](const RDom& each, const Func& terms, const Expr& row) {
+            set_own(each,
+                    own_(each.x, row_, block_) + terms(each.x % layout_.slots, column_of(each), row, block_));
+        };
+        own_(term_, row_, block_) = undef(steps.type());
+        RDom cleared = for_each_thread(length);
+        cleared.where(row_ == 0);
+        set_own(cleared, cast(steps.type(), 0));
+        for (const Start& start : starts) {
+            RDom parts = for_each_thread(length, start.count);
+            parts.where(row_ == 0);
+            add_to_own(parts, start.terms, parts.z);
         }
-        return values;
+        add_to_own(for_each_thread(length), steps, row_);
     }
 
     Layout layout_;
-    Halide::Func steps_;
-    std::vector<Start> starts_;
-    Halide::Var slot_{"slot"}, column_{"column"}, thread_{"thread"}, row_{"row"}, block_{"block"};
-    Halide::Func run_totals_, run_;
+    Halide::Expr columns_;
+    Halide::Var slot_{"slot"}, column_{"column"}, term_{"term"}, thread_{"thread"}, row_{"row"},
+        block_{"block"};
+    Halide::Func own_{"own"}, run_{"run"};
     Halide::Func totals_{"totals"}, earlier_groups_{"earlier_groups"}, sums_{"sums"};
     Halide::RDom totalled_, within_, stored_;
 };

@@ -57,10 +57,8 @@ std::optional<Strips> strips_for(const VariantKey& key, const Device& device, in
 }
 
 bool can_slide(const VariantKey& key, const RawView& image, int radius) {
-    // Built by NVIDIA's OpenCL driver, these kernels give wrong sums, so OpenCL uses tables.
-    const Backend backend = image.device.backend();
-    return backend == Backend::host ||
-           (backend == Backend::cuda && strips_of(key, image, radius, {0, 0, image.width, image.height}));
+    return image.device.backend() == Backend::host ||
+           strips_of(key, image, radius, {0, 0, image.width, image.height});
 }
 
 SlidingCall::SlidingCall(const VariantKey& key, const RawView& image, int radius, const Box& box,
