@@ -34,8 +34,9 @@ set(distances "prefetch_kib=0" "prefetch_kib=1024" "prefetch_kib=4096")
 bromide_candidates(scan TYPES uint32 CHANNELS 1 MODES longest BACKENDS cuda TRY
     ${distances} "pass_threads=128 pass_width=3968" "passes=2")
 bromide_candidates(scan TYPES uint32 MODES medium BACKENDS cuda TRY
-    "pass_width=5952" "pass_threads=288 pass_width=4320" "prefetch_kib=0" "passes=2")
-bromide_candidates(scan TYPES uint64 MODES longest BACKENDS cuda TRY "pass_width=2880" "prefetch_kib=4096" "passes=2")
+    "pass_threads=192 pass_width=5952" "pass_width=4512" "pass_threads=192 pass_width=2880" "prefetch_kib=0" "passes=2")
+bromide_candidates(scan TYPES uint64 CHANNELS 1 MODES longest BACKENDS cuda TRY
+    "pass_threads=128 pass_width=2944" "pass_width=2880" "prefetch_kib=4096" "passes=2")
 bromide_candidates(scan TYPES uint32 MODES y BACKENDS cuda TRY "pass_width=64 pass_threads=256" "prefetch_kib=0" "passes=2")
 bromide_candidates(summed_area_table TYPES uint8:uint32 CHANNELS 1 MODES plain BACKENDS cuda TRY
     "pass_rows=64 pass_threads=128" "pass_width=256" "prefetch_kib=0" "passes=2")

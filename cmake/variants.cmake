@@ -41,6 +41,7 @@ bromide_variants(scan TYPES ${sums} MODES narrow tiny BACKENDS cuda opencl)
 bromide_variants(scan TYPES ${sums} MODES y_narrow y_thin BACKENDS cuda)
 bromide_variants(scan TYPES uint32 float32 CHANNELS 1 MODES medium longest)
 bromide_variants(scan TYPES float64 CHANNELS 1 MODES medium longest BACKENDS host)
+bromide_variants(scan TYPES uint64 float64 CHANNELS 1 MODES longest BACKENDS cuda)
 
 bromide_variants(summed_area_table MODES plain squares TYPES
     uint8:uint32 uint8:uint64 uint16:uint64 uint32:uint32 uint32:uint64 int32:uint64 float32:float32 float32:float64)

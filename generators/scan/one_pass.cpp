@@ -37,12 +37,13 @@ void schedule_along_y(LoadedTile tile, ColumnScan scan, LookBack look_back, cons
 Block one_pass_scan_x(const Func& input, const Shifted& values, const Shape& shape, const Target& target,
                       bool has_longest_rows, const OnePassTuning& tuning) {
     const int step = std::lcm(warp_threads, period_of(shape.channels));
-    const int usual_threads = has_longest_rows && 256 % step == 0 ? 256 : 192;
-    const int threads = checked_choice("pass_threads", chosen_or(tuning.threads, usual_threads), step,
-                                       most_block_threads, step);
     // Large tiles look back less often, but the last tile of a short row would be mostly empty. With an odd
     // run, neighbouring threads use different banks of shared memory.
-    const int usual_run = !has_longest_rows ? 15 : input.type().bytes() == 4 ? 31 : 23;
+    const bool is_32_bit = input.type().bytes() == 4;
+    const int usual_run = is_32_bit ? 31 : has_longest_rows ? 23 : 15;
+    const int usual_threads = !is_32_bit ? 192 : !has_longest_rows ? 96 : 256 % step == 0 ? 256 : 192;
+    const int threads = checked_choice("pass_threads", chosen_or(tuning.threads, usual_threads), step,
+                                       most_block_threads, step);
     const int width = checked_choice("pass_width", chosen_or(tuning.width, threads * usual_run), threads * 4,
                                      threads * 63, threads);
     require_shared_bytes("pass_threads and pass_width", (width + 3 * threads) * input.type().bytes());
@@ -66,9 +67,10 @@ Block one_pass_scan_x(const Func& input, const Shifted& values, const Shape& sha
 Block one_pass_scan_y(const Func& input, const Shifted& values, const Shape& shape, bool is_narrow,
                       const OnePassTuning& tuning) {
     const Type type = input.type();
-    const Tiles tiles = column_tiles(
-        shape.row_samples(), shape.height, chosen_or(tuning.width, is_narrow ? 16 : 32),
-        chosen_or(tuning.rows, is_narrow ? 256 : 128), chosen_or(tuning.threads, 128), 16, type, type);
+    const int usual_rows = !is_narrow ? 128 : type.bytes() == 4 ? 512 : 256;
+    const Tiles tiles =
+        column_tiles(shape.row_samples(), shape.height, chosen_or(tuning.width, is_narrow ? 16 : 32),
+                     chosen_or(tuning.rows, usual_rows), chosen_or(tuning.threads, 128), 16, type, type);
     const LoadedTile tile(tiles, values, type);
     const Prefetch prefetch(input, shape, tiles, tuning.prefetch_bytes);
     const Var run("run");

@@ -26,7 +26,8 @@ std::string_view row_mode(const RawView& image) {
                                               : "longest";
 }
 
-/// CUDA's one pass needs enough columns and rows to fill about half a tile, which is 16 x 256 or 32 x 128.
+/// CUDA's one pass needs enough columns and rows to fill much of a tile, which is 32 x 128, or narrower and
+/// taller.
 std::string_view column_mode(const RawView& image) {
     if (image.device.backend() != Backend::cuda) {
         return "y";
