@@ -16,7 +16,7 @@ foreach(op add fill finite_range luma transfer visibility_mask
 endforeach()
 bromide_compact(histogram TYPES uint8:uint64 float32:uint64 PARAMETERS block_threads=64 shared_cells=4096)
 bromide_compact(histogram TYPES uint16:uint64 PARAMETERS block_threads=64 global_copies=8)
-foreach(op bin_ranges match_tables transfer_frames)
+foreach(op bin_ranges match_tables transfer_frames split_values replace_values)
     bromide_compact(${op} PARAMETERS block_threads=64)
 endforeach()
 bromide_compact(transpose PARAMETERS block_threads=64 tile_width=16 tile_rows=16)

@@ -24,6 +24,11 @@ bromide_variants(bin_ranges TYPES int32:float32 BACKENDS cuda opencl)
 bromide_variants(match_tables TYPES uint64:uint8 uint64:uint16 uint64:float32 BACKENDS cuda opencl)
 bromide_variants(transfer_frames TYPES uint8 uint16 float32 BACKENDS cuda opencl)
 
+# These see only a sample's bits. The host has hash tables in their place.
+bromide_variants(split_values TYPES uint32:uint32 uint64:uint32 BACKENDS cuda opencl)
+bromide_variants(replace_values BACKENDS cuda opencl
+    TYPES uint8:uint32 uint8:uint64 uint16:uint32 uint16:uint64 uint32:uint32 uint32:uint64 uint64:uint64)
+
 bromide_variants(transfer TYPES uint8 BYTE_PERMUTES)
 bromide_variants(transfer TYPES uint16 float32)
 

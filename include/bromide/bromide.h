@@ -11,6 +11,7 @@
 #include <bromide/copy.h>
 #include <bromide/device.h>
 #include <bromide/error.h>
+#include <bromide/exact_match.h>
 #include <bromide/fit.h>
 #include <bromide/histogram.h>
 #include <bromide/image.h>

@@ -118,6 +118,19 @@ Image<uint8_t> measured_pixels(const In& image, const MeasureOptions& options = 
         detail::photo_pixels("measure", detail::readable<T>(image), detail::photo_sample_type<T>()), options);
 }
 
+/// What a ColourAccumulator has gathered in one pass, as plain numbers that another process can be sent.
+/// Their meaning may change from one release to the next.
+struct PassCounts {
+    PixelFormat format{};
+    int64_t pixels = 0;
+    std::vector<uint64_t> counts{};
+    std::vector<Range> ranges{};
+    std::vector<float> samples{};
+
+    /// For other tiles of the same picture, in the same pass.
+    PassCounts& operator+=(const PassCounts& other);
+};
+
 /// Measures a picture tile by tile, and gives exactly what `measure` gives for the whole of it. Some methods
 /// and ranges need to see the tiles again, four times at most:
 ///
@@ -137,6 +150,11 @@ public:
 
     /// Counts the tile whose first pixel is (x, y) of the picture. `mask` has the tile's size.
     void add(ConstPixelView tile, int x, int y, const std::optional<View<const uint8_t>>& mask = {});
+
+    /// These let several accumulators share a picture, such as one in each process. In a pass, each gives the
+    /// counts of its own tiles. Adding their sum to a new accumulator is as good as adding all those tiles.
+    PassCounts pass_counts();
+    void add(const PassCounts& counts);
 
     /// Ends a pass over the tiles. Returns whether the same tiles must all be added once more.
     bool next_pass();

@@ -67,6 +67,10 @@ public:
     Image<uint8_t> choose_pixels(ConstPixelView picture, const std::optional<Mask>& mask = {}) const;
     Colours add_chosen(ConstPixelView picture, const Image<uint8_t>& chosen, const Progress& progress = {});
 
+    /// For a caller that measures a picture by itself: the options to do it with, and where the result goes.
+    MeasureOptions measure_options(SampleType type) const;
+    void add(const Colours& colours) { pool(colours, true); }
+
     bool empty() const { return colours_.count() == 0; }
     const Colours& colours() const { return colours_; }
 

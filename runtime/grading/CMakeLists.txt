@@ -1,4 +1,5 @@
 target_sources(bromide PRIVATE
+    batch.cpp
     grade.cpp
     grader.cpp
     mask.cpp

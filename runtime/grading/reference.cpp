@@ -44,10 +44,15 @@ Reference::Reference(const GradeOptions& options, bool for_grey_sources)
     colours_.method = method_;
 }
 
+MeasureOptions Reference::measure_options(SampleType type) const {
+    return {{}, nodata_in(type, nodata_), as_grey_};
+}
+
 void Reference::add(ConstPixelView picture, const std::optional<Mask>& mask, const Progress& progress) {
     const Image<uint8_t> area =
         area_of(mask ? mask : usual_mask_, picture.width(), picture.height(), picture.device());
-    MeasureOptions measuring{unless_empty(area), nodata_in(picture.format().type, nodata_), as_grey_};
+    MeasureOptions measuring = measure_options(picture.format().type);
+    measuring.mask = unless_empty(area);
     measuring.progress = progress;
     pool(measure(picture, method_, measuring), measuring.mask || measuring.nodata);
 }
@@ -60,7 +65,7 @@ void Reference::add(const TiledPicture& picture, const std::optional<Mask>& mask
     const ConstPixelView first = detail::read_box(picture, role, tiles[0]);
     const Image<uint8_t> area =
         area_of(mask ? mask : usual_mask_, picture.width, picture.height, first.device());
-    MeasureOptions measuring{{}, nodata_in(first.format().type, nodata_), as_grey_};
+    MeasureOptions measuring = measure_options(first.format().type);
     measuring.progress = progress;
     pool(detail::measure_tiles(picture, role, method_, measuring, area), !area.empty() || measuring.nodata);
 }

@@ -13,6 +13,7 @@ target_sources(bromide PRIVATE
     look_pass.cpp
     look_tables.cpp
     measure.cpp
+    pass_state.cpp
     pixel_histogram.cpp
     point_curve.cpp
     ranks.cpp

@@ -78,15 +78,15 @@ public:
 
     void add(const RawPixels& tile, int x, int y, const Mask& mask) {
         const std::lock_guard lock(mutex_);
-        if (is_done_) {
-            fail(ErrorCode::invalid_argument, op, "a tile was added after the last pass");
-        }
+        require_a_pass();
         require_inside(op, {x, y, tile.width, tile.height}, width_, height_);
         require_mask(op, mask, tile);
         if (tile.empty()) {
             return;
         }
-        Survey& survey = survey_for(tile);
+        Survey& survey = survey_for(tile.format);
+        require_device(op, "this tile", shape_of(tile), device_.value_or(tile.device));
+        device_ = tile.device;
         survey.sample(tile, x, y, mask);
         pixels_in_pass_ += int64_t{tile.width} * tile.height;
         if (!GatheredTiles::takes(tile)) {
@@ -100,6 +100,28 @@ public:
             gathered_->empty_into(survey);
         }
         gathered_->add(tile, mask);
+    }
+
+    PassCounts pass_counts() {
+        const std::lock_guard lock(mutex_);
+        require_a_pass();
+        if (!survey_) {
+            return {};
+        }
+        if (gathered_) {
+            gathered_->empty_into(*survey_);
+        }
+        return counts_in(survey_->pass_state(), survey_->format(), pixels_in_pass_);
+    }
+
+    void add(const PassCounts& counts) {
+        const std::lock_guard lock(mutex_);
+        require_a_pass();
+        if (counts.pixels > 0) {
+            require_valid(op, counts.format);
+            add_counts_to(survey_for(counts.format).pass_state(), counts);
+            pixels_in_pass_ += counts.pixels;
+        }
     }
 
     bool next_pass() {
@@ -131,16 +153,20 @@ public:
     }
 
 private:
-    Survey& survey_for(const RawPixels& tile) {
+    void require_a_pass() const {
+        if (is_done_) {
+            fail(ErrorCode::invalid_argument, op, "a tile was added after the last pass");
+        }
+    }
+
+    Survey& survey_for(const PixelFormat& format) {
         if (!survey_) {
-            survey_.emplace(width_, height_, tile.format, method_, options_);
-            device_ = tile.device;
+            survey_.emplace(width_, height_, format, method_, options_);
         }
-        if (tile.format != survey_->format()) {
-            fail(ErrorCode::shape_mismatch, op, "this tile is ", to_string(tile.format),
-                 ", and the first was ", to_string(survey_->format()));
+        if (format != survey_->format()) {
+            fail(ErrorCode::shape_mismatch, op, "this tile is ", to_string(format), ", and the first was ",
+                 to_string(survey_->format()));
         }
-        require_device(op, "this tile", shape_of(tile), device_);
         return *survey_;
     }
 
@@ -149,7 +175,7 @@ private:
     Method method_;
     MeasureOptions options_;
     mutable std::mutex mutex_;
-    Device device_;
+    std::optional<Device> device_;
     std::optional<Survey> survey_;
     std::optional<GatheredTiles> gathered_;
     int64_t pixels_in_pass_ = 0;
@@ -167,6 +193,14 @@ ColourAccumulator::~ColourAccumulator() = default;
 
 void ColourAccumulator::add(ConstPixelView tile, int x, int y, const Mask& mask) {
     state_->add(tile.raw(), x, y, mask);
+}
+
+PassCounts ColourAccumulator::pass_counts() {
+    return state_->pass_counts();
+}
+
+void ColourAccumulator::add(const PassCounts& counts) {
+    state_->add(counts);
 }
 
 bool ColourAccumulator::next_pass() {

@@ -92,6 +92,20 @@ void Survey::sample(const RawPixels& tile, int x, int y, const Mask& mask) {
     }
 }
 
+PassState Survey::pass_state() {
+    PassState state;
+    for (Tally& tally : tallies_) {
+        tally.list_pass_state(state);
+    }
+    if (is_sampling_) {
+        state.thumbnails.push_back(&thumbnail_);
+    }
+    for (auto& [group, samples] : tie_samples_) {
+        state.thumbnails.push_back(&samples);
+    }
+    return state;
+}
+
 bool Survey::next_pass() {
     is_sampling_ = false;
     for (const auto& [group, samples] : std::exchange(tie_samples_, {})) {

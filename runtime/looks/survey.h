@@ -26,6 +26,8 @@ public:
     /// Takes the pixels of a tile at (x, y) that belong to the thumbnails which this pass makes.
     void sample(const RawPixels& tile, int x, int y, const Mask& mask);
 
+    PassState pass_state();
+
     /// Ends a pass, and returns whether there is another.
     bool next_pass();
 

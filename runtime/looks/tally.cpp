@@ -189,6 +189,17 @@ void Tally::count_joint(const Subject& subject) {
     add_counts(keys, code_type, subject, joint_.value());
 }
 
+void Tally::list_pass_state(PassState& state) {
+    if (pass_ == Pass::levels) {
+        state.histograms.push_back(&colours_.levels);
+        state.ranges.push_back(&ranges_);
+    } else if (pass_ == Pass::joint) {
+        state.histograms.push_back(&joint_.value());
+    } else if (pass_ == Pass::spans || pass_ == Pass::ranks) {
+        state.histograms.push_back(&codes_.value());
+    }
+}
+
 void Tally::next_pass() {
     if (pass_ == Pass::levels) {
         pass_ = pass_after_levels();

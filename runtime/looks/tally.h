@@ -4,6 +4,7 @@
 
 #include "looks/cell_grid.h"
 #include "looks/float_cells.h"
+#include "looks/pass_state.h"
 #include "ops/count.h"
 #include "pixels/working.h"
 
@@ -40,6 +41,7 @@ public:
     void place_ties(const Thumbnail& samples);
 
     void count(const Subject& subject);
+    void list_pass_state(PassState& state);
     void next_pass();
 
     /// Once it is done. It has no thumbnail.

@@ -22,3 +22,5 @@ target_sources(bromide PRIVATE
     transfer.cpp
     transpose.cpp
     windows.cpp)
+
+add_subdirectory(exact)

@@ -77,7 +77,13 @@ private:
     Views views_;
 };
 
-/// The inverse of the pipeline's mapping from floats to integers that sort alike.
+/// The pipeline's mapping from floats to integers that sort alike.
+int32_t sort_key(float value) {
+    int32_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    return bits < 0 ? bits ^ 0x7fffffff : bits;
+}
+
 float from_sort_key(int32_t key) {
     const int32_t bits = key < 0 ? key ^ 0x7fffffff : key;
     float value = 0;
@@ -162,8 +168,15 @@ void FiniteRanges::add(const RawView& image, const RawView* mask) {
     }
 }
 
-std::vector<Range> FiniteRanges::of_channels(int count) const {
-    std::vector<Range> ranges(count);
+void FiniteRanges::add(int channel, const Range& range) {
+    if (range.min <= range.max) {
+        least_.at(channel) = std::min(least_.at(channel), sort_key(range.min));
+        greatest_.at(channel) = std::max(greatest_.at(channel), sort_key(range.max));
+    }
+}
+
+std::vector<Range> FiniteRanges::of_channels(int count, const Range& if_empty) const {
+    std::vector<Range> ranges(count, if_empty);
     for (int c = 0; c < count; ++c) {
         if (least_[c] <= greatest_[c]) {
             ranges[c] = {from_sort_key(least_[c]), from_sort_key(greatest_[c])};

@@ -15,8 +15,11 @@ class FiniteRanges {
 public:
     void add(const RawView& image, const RawView* mask);
 
-    /// A channel that had no finite sample gets the range 0 to 0.
-    std::vector<Range> of_channels(int count) const;
+    /// Takes in another's range. One whose min is above its max is empty.
+    void add(int channel, const Range& range);
+
+    /// A channel that had no finite sample gets the range `if_empty`.
+    std::vector<Range> of_channels(int count, const Range& if_empty = {}) const;
 
 private:
     // As integers that sort like the floats.

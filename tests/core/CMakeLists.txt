@@ -4,10 +4,12 @@ target_include_directories(api_tests SYSTEM PRIVATE ${bromide_halide_include})
 
 # These run once for each device, and on the host also with its better instruction sets hidden.
 bromide_test_executable(device_tests
+    batch_test.cpp
     blur_test.cpp
     blur_variants_test.cpp
     convert_test.cpp
     detail_variants_test.cpp
+    exact_match_test.cpp
     harness.cpp
     histogram_test.cpp
     layouts_test.cpp

@@ -165,3 +165,29 @@ TEST_CASE("long work reports its progress and can be cancelled") {
         CHECK(calls == 1);
     }
 }
+
+TEST_CASE("accumulators that share a picture give the look of the whole", "[tiles]") {
+    const Method method = GENERATE(Method::histogram, Method::distribution, Method::natural);
+    const PixelBuffer picture = picture_in(GENERATE(from_range(formats)));
+    std::vector<PassCounts> passes;
+    ColourAccumulator total(width, height, method);
+    do {
+        PassCounts sum;
+        for (const Box& box : tiles_of(160)) {
+            ColourAccumulator own(width, height, method);
+            for (const PassCounts& earlier : passes) {
+                own.add(earlier);
+                own.next_pass();
+            }
+            own.add(picture.region(box), box.x, box.y);
+            sum += own.pass_counts();
+        }
+        total.add(passes.emplace_back(sum));
+    } while (total.next_pass());
+
+    const Colours wanted = measure(reference::scenery<uint8_t>(64, 64, 3, 2), method);
+    CHECK((sample_grid(fit(total.colours(), wanted), 5).nodes ==
+           sample_grid(fit(measure(picture, method), wanted), 5).nodes));
+    passes[0].counts.pop_back();
+    CHECK_THROWS_AS(ColourAccumulator(width, height, method).add(passes[0]), Error);
+}

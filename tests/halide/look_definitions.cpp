@@ -11,6 +11,7 @@
 #include "measure/definition.h"
 #include "ranks/definition.h"
 #include "transfer/definition.h"
+#include "values/definition.h"
 
 namespace bromide::test {
 
@@ -152,12 +153,27 @@ void check_ranks() {
         definition::histogram(cells, definition::fill(255), width, height));
 }
 
+void check_values() {
+    Image<uint32_t> image = noise<uint32_t>(1, 1);
+    std::for_each_n(image.data(), width * height, [](uint32_t& value) { value = value % 50 * 1001; });
+    const std::vector<ValueCounts> values = count_values(image);
+    const std::vector<uint64_t>& counts = values[0].counts;
+    const Halide::Buffer<float> found = buffer_of(values[0].patterns);
+    check_defined(
+        Image<uint64_t>(View<const uint64_t>(counts.data(), static_cast<int>(counts.size()), 1), Device()),
+        definition::count_values(func_of(image), found, width, height));
+
+    Image<uint64_t> replaced(width, height);
+    replace_values(image, values, {counts}, replaced);
+    check_defined(replaced, definition::replace_values(func_of(image), found, buffer_of(counts)));
+}
+
 }  // namespace
 
 DefinitionChecks look_definition_checks() {
     return {{"blend", check_blend},   {"change", check_change}, {"convert", check_convert},
             {"detail", check_detail}, {"look", check_look},     {"measure", check_measure},
-            {"ranks", check_ranks}};
+            {"ranks", check_ranks},   {"values", check_values}};
 }
 
 }  // namespace bromide::test

@@ -1,3 +1,4 @@
+#include "reference/exact_match.h"
 #include "reference/match.h"
 #include "reference/photo_ops.h"
 #include "reference/primitives.h"
@@ -44,6 +45,16 @@ void add_photo_checks(std::vector<Check>& checks) {
         [=](const auto& image) {
             return reference::match_histograms(Image<T>(image.region(stack), Device()),
                                                companion_of<T>(image, image.channels()), {3});
+        }));
+    checks.push_back(make_check<T>(
+        "match_exactly", 0,
+        [](auto image) {
+            auto out = detail::image_like(image);
+            match_exactly(image, companion_of<T>(image, image.channels()), out);
+            return out;
+        },
+        [](const auto& image) {
+            return reference::match_exactly<T>(image, companion_of<T>(image, image.channels()));
         }));
     checks.push_back(make_check<T>(
         "luma", rounding<T>(1), [](auto image) { return luma(companion_of<T>(image, 3)); },
