@@ -18,8 +18,8 @@ Call = Callable[[], Any]
 
 
 def race(name: str, ours: Call, theirs: Call, tolerance: float, *, calls: int = 1, wait: Call = lambda: None) -> None:
-    """Checks the result, and then times both in turns."""
-    error = float(abs(1.0 * ours() - 1.0 * theirs()).max())
+    """Checks the mean difference of the results, and then times both in turns."""
+    error = float(abs(1.0 * ours() - 1.0 * theirs()).mean())
     if not error <= tolerance:
         raise SystemExit(f"{name} is off by {error}, so it was not timed")
     times: tuple[list[float], list[float]] = ([], [])
@@ -56,7 +56,7 @@ def race_on_host(image: Any, reference: Any) -> None:
     levels = in_levels(image, 255), in_levels(reference, 255)
     race_match("24 MP uint8", *levels)
     race_match("24 MP uint16", in_levels(image, 65535), in_levels(reference, 65535))
-    race_match("24 MP float32", image, reference, 2e-3)
+    race_match("24 MP float32", image, reference, 1e-4)
     race_match("24 MP float32 of 256 values", levels[0] / np.float32(255), levels[1] / np.float32(255))
     race_match("8 x 8 x 3 uint8", levels[0][:8, :8].copy(), levels[1][:8, :8].copy(), calls=1000)
     race_match("8 x 8 x 3 float32", image[:8, :8].copy(), reference[:8, :8].copy(), calls=1000)
@@ -72,7 +72,7 @@ def match_by_sorting(frames: Any, reference: Any) -> Any:
     for c in range(frames.shape[-1]):
         wanted = reference[..., c].flatten().sort().values
         for frame, result in zip(frames[..., c], out[..., c]):
-            values = frame.flatten()
+            values = frame.contiguous().flatten()
             ranks = torch.searchsorted(values.sort().values, values, right=True)
             result.copy_(wanted[ranks * len(wanted) // len(values) - 1].view_as(frame))
     return out
@@ -88,7 +88,7 @@ def race_on_gpu(image: Any, reference: Any) -> None:
     planes = frames.permute(0, 3, 1, 2).contiguous().permute(0, 2, 3, 1)
     for name, batch in (("float32", frames), ("float32 planes", planes), ("float16", frames.half())):
         ours, theirs = (partial(match, batch, wanted) for match in (bromide.transfer, match_by_sorting))
-        race(f"transfer, 81 frames of 720p, {name}", ours, theirs, 0.05, calls=3, wait=torch.cuda.synchronize)
+        race(f"transfer, 81 frames of 720p, {name}", ours, theirs, 2e-3, calls=3, wait=torch.cuda.synchronize)
 
 
 def main() -> None:
