@@ -32,7 +32,9 @@ def race(name: str, ours: Call, theirs: Call, tolerance: float, *, calls: int = 
             wait()
             own.append((time.perf_counter() - start) / calls)
     own_time, peer_time = map(statistics.median, times)
-    print(f"{name:52} {1e3 * own_time:11.3f} {1e3 * peer_time:10.3f} {peer_time / own_time:7.1f} {error:9.1e}", flush=True)
+    print(
+        f"{name:52} {1e3 * own_time:11.3f} {1e3 * peer_time:10.3f} {peer_time / own_time:7.1f} {error:9.1e}", flush=True
+    )
 
 
 def photo(seed: int, mean_colour: tuple[float, float, float]) -> Any:
@@ -47,7 +49,10 @@ def in_levels(floats: Any, white: int) -> Any:
 
 
 def race_match(name: str, image: Any, reference: Any, tolerance: float = 0, calls: int = 1) -> None:
-    ours, theirs = (partial(match, image, reference, channel_axis=-1) for match in (bromide.match_histograms, exposure.match_histograms))
+    ours, theirs = (
+        partial(match, image, reference, channel_axis=-1)
+        for match in (bromide.match_histograms, exposure.match_histograms)
+    )
     race(f"match_histograms, {name}", ours, theirs, tolerance, calls=calls)
 
 
@@ -61,7 +66,12 @@ def race_on_host(image: Any, reference: Any) -> None:
     race_match("8 x 8 x 3 uint8", levels[0][:8, :8].copy(), levels[1][:8, :8].copy(), calls=1000)
     race_match("8 x 8 x 3 float32", image[:8, :8].copy(), reference[:8, :8].copy(), calls=1000)
     grey = levels[0][..., 0].copy()
-    race("integral_image, 24 MP uint8 grey", partial(bromide.integral_image, grey), partial(transform.integral_image, grey), 0)
+    race(
+        "integral_image, 24 MP uint8 grey",
+        partial(bromide.integral_image, grey),
+        partial(transform.integral_image, grey),
+        0,
+    )
 
 
 def match_by_sorting(frames: Any, reference: Any) -> Any:
@@ -83,7 +93,9 @@ def race_on_gpu(image: Any, reference: Any) -> None:
 
     print(f"The peer is a loop in PyTorch {torch.__version__}, on an {torch.cuda.get_device_name()}.")
     # A camera that pans over the photo.
-    frames = torch.tensor(np.stack([image[9 * i : 9 * i + 2160 : 3, 20 * i : 20 * i + 3840 : 3] for i in range(81)])).cuda()
+    frames = torch.tensor(
+        np.stack([image[9 * i : 9 * i + 2160 : 3, 20 * i : 20 * i + 3840 : 3] for i in range(81)])
+    ).cuda()
     wanted = torch.tensor(reference[:2160:3, :3840:3].copy()).cuda()
     planes = frames.permute(0, 3, 1, 2).contiguous().permute(0, 2, 3, 1)
     for name, batch in (("float32", frames), ("float32 planes", planes), ("float16", frames.half())):

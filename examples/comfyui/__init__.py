@@ -18,12 +18,14 @@ def usable_mask(mask: Tensor, images: Tensor, name: str) -> Tensor:
     if mask is None:
         return None
     mask = mask.reshape(-1, *mask.shape[-2:])
-    if tuple(mask.shape[1:]) == tuple(images.shape[1:3]):
-        return mask
-    # For a picture that has no mask, ComfyUI's loader gives a black one of 64 x 64.
+    # For a picture that has no mask, ComfyUI's loader gives a black one.
     if not mask.any():
         return None
-    raise ValueError(f"{name} is {mask.shape[2]} x {mask.shape[1]}, and its image is {images.shape[2]} x {images.shape[1]}")
+    if tuple(mask.shape[1:]) == tuple(images.shape[1:3]):
+        return mask
+    raise ValueError(
+        f"{name} is {mask.shape[2]} x {mask.shape[1]}, and its image is {images.shape[2]} x {images.shape[1]}"
+    )
 
 
 def frame_of(batch: Tensor, index: int) -> Tensor:
@@ -33,7 +35,9 @@ def frame_of(batch: Tensor, index: int) -> Tensor:
 
 class BromideTransfer:
     CATEGORY = "image/postprocessing"
-    DESCRIPTION = "Gives images the colours and tones of a reference. A mask confines the change."
+    DESCRIPTION = (
+        "Gives images the colours and tones of a reference. A mask confines the change, unless it is all black."
+    )
     FUNCTION = "transfer"
     RETURN_TYPES = ("IMAGE",)
 
@@ -64,7 +68,14 @@ class BromideTransfer:
         reference_mask = usable_mask(reference_mask, reference, "reference_mask")
         if sequence != "each" or (mask is None and len(reference) == 1):
             graded = bromide.transfer(
-                image, reference, method, strength, sequence=sequence, mask=mask, confine=mask is not None, reference_mask=reference_mask
+                image,
+                reference,
+                method,
+                strength,
+                sequence=sequence,
+                mask=mask,
+                confine=mask is not None,
+                reference_mask=reference_mask,
             )
             return (graded.clip(0, 1),)
 

@@ -69,9 +69,9 @@ std::vector<ValueCounts> count_values(const In& image, std::optional<View<const 
                                 mask ? &mask->raw() : nullptr);
 }
 
-/// Gives each sample the result for its value. `values` must have been counted from this image, or from a
-/// larger one that it is a part of. Results have the samples' size, or a larger one of 32 or 64 bits.
-/// `out` may be the image itself.
+/// Gives each sample the result for its value. `values` are counted from this image, or from a larger one
+/// that it is a part of; any other value takes the result of a neighbouring pattern. Results have the
+/// samples' size, or a larger one of 32 or 64 bits. `out` may be the image itself.
 template <class In, class Out, class T = ElementOf<In>, class Result = ElementOf<Out>>
 void replace_values(const In& image, const std::vector<ValueCounts>& values,
                     const std::vector<std::vector<Result>>& results, Out&& out) {

@@ -85,7 +85,8 @@ def make_result(
             target = _checked_out(library, out, shape, dtype)
             is_own_memory = not isinstance(out, np.ndarray) or np.may_share_memory(out, library.take(out))
             spoils_input = any(
-                target.overlaps(each.array) and not (works_in_place and target.has_layout_of(each.array)) for each in inputs
+                target.overlaps(each.array) and not (works_in_place and target.has_layout_of(each.array))
+                for each in inputs
             )
             if is_own_memory and written_type == dtype and target.permuted(order).is_contiguous() and not spoils_input:
                 write(target)

@@ -7,14 +7,16 @@ from ._arrays import checked_axis
 
 
 class Axes:
-    """Two axes are a grey picture. A third is its channels, or with no `channel_axis` its frames. A fourth is its frames."""
+    """Two axes are a grey picture. A third is its channels, unless `channel_axis` is None. One more is its frames."""
 
     def __init__(self, shape: Sequence[int], channel_axis: int | None) -> None:
         count = len(shape)
         self.channel = None if channel_axis is None or count <= 2 else checked_axis(channel_axis, count)
         others = [axis for axis in range(count) if axis != self.channel]
         if len(others) not in (2, 3):
-            raise ValueError(f"the shape {tuple(shape)} is not that of a picture or a batch, with channel_axis={channel_axis}")
+            raise ValueError(
+                f"the shape {tuple(shape)} is not that of a picture or a batch, with channel_axis={channel_axis}"
+            )
         self.is_batch = len(others) == 3
         self.row, self.column = others[-2:]
         self.channels_last = others if self.channel is None else [*others, self.channel]

@@ -54,7 +54,9 @@ class _Survey:
     def resumed(self) -> tuple[_native.ColourAccumulator, bool]:
         """An accumulator, and whether it wants another pass."""
         method = choice("method", self.options.method, _native.Method)
-        accumulator = _native.ColourAccumulator(sum(self.grid.widths), sum(self.grid.heights), method, self.nodata, self.as_grey)
+        accumulator = _native.ColourAccumulator(
+            sum(self.grid.widths), sum(self.grid.heights), method, self.nodata, self.as_grey
+        )
         wants_pass = True
         for counts in self.passes:
             accumulator.add_counts(counts)
@@ -75,7 +77,8 @@ def _apply(chunk: Tensor, shares: Tensor, plan: tuple[_Grid, Options, bytes], bl
     shape[grid.axes.column], shape[grid.axes.row] = box[2:]
     grader, grade, levels = pictures.graders(options)[0], _native.Grade.from_bytes(look), _levels(shares, pictures)
     return pictures.result(
-        lambda results: _native.apply_to_tile(grader, grid.tile(box), pictures.frames[0], grade, levels, results[0]), shape=shape
+        lambda results: _native.apply_to_tile(grader, grid.tile(box), pictures.frames[0], grade, levels, results[0]),
+        shape=shape,
     )
 
 
@@ -88,10 +91,9 @@ class ChunkedPicture:
             raise ValueError("the sizes of the Dask array's chunks are unknown; call its compute_chunk_sizes()")
         self._array = array if axes.channel is None else array.rechunk({axes.channel: -1})
         self._grid = _Grid(axes, self._array.chunks[axes.row], self._array.chunks[axes.column])
-        self._options, self.axes = options, axes
+        self._options = options
         pixel = [length if axis == axes.channel else 1 for axis, length in enumerate(array.shape)]
-        self._sample = Pictures(np.zeros(pixel, array.dtype), options)
-        self.is_grey = self._sample.frames[0].is_grey
+        self.sample = Pictures(np.zeros(pixel, array.dtype), options)  # One pixel of the same format.
 
         mask = masks_of(options.mask, 1)[0]
         self.grader = _native.Grader(options.native(mask), NUMPY.queue)
@@ -104,7 +106,7 @@ class ChunkedPicture:
             return None
         grid, size = self._grid, (sum(self._grid.heights), sum(self._grid.widths))
         if mask.shape != size:
-            raise ValueError(f"the picture's size is {size}, but its mask's is {mask.shape}")
+            raise ValueError(f"the picture is {size[1]}x{size[0]}, but its mask is {mask.shape[1]}x{mask.shape[0]}")
         levels = np.empty(size, np.uint8)
         target = NUMPY.borrow(levels).with_new_axis(2)
         _native.measured_area(mask, target) if feather is None else _native.shares(mask, feather, target)
@@ -112,7 +114,10 @@ class ChunkedPicture:
         return chunked if grid.axes.channel is None else np.expand_dims(chunked, grid.axes.channel)
 
     def _measure(self, nodata: float | None, as_grey: bool) -> _native.Colours:
-        survey, area = _Survey(self._grid, self._options.without_masks(), nodata, as_grey), self._chunked_mask(self._mask)
+        survey, area = (
+            _Survey(self._grid, self._options.without_masks(), nodata, as_grey),
+            self._chunked_mask(self._mask),
+        )
         accumulator, wants_pass = survey.resumed()
         while wants_pass:
             survey.passes = [*survey.passes, measure_chunks(_count, operator.add, self._array, area, survey)]
@@ -120,10 +125,10 @@ class ChunkedPicture:
         return accumulator.colours()
 
     def measure(self) -> _native.Colours:
-        return self._measure(self._options.nodata, False)
+        return self._measure(self._options.nodata_level(), False)
 
     def add_to(self, reference: _native.Reference, as_grey: bool) -> None:
-        reference.add_colours(self._measure(_native.reference_nodata(reference, self._sample.source.array), as_grey))
+        reference.add_colours(self._measure(_native.reference_nodata(reference, self.sample.source.array), as_grey))
 
     def _with_margins(self) -> Tensor:
         """An array in which each chunk has the margin that `keep_detail` needs around it."""
@@ -132,7 +137,9 @@ class ChunkedPicture:
         grid, array = self._grid, self._array
         grader = _native.Grader(self._options.without_masks().native(), NUMPY.queue)
         rows = [_native.source_box(grader, grid.tile(grid.box(row, 0)))[1::2] for row in range(len(grid.heights))]
-        columns = [_native.source_box(grader, grid.tile(grid.box(0, column)))[::2] for column in range(len(grid.widths))]
+        columns = [
+            _native.source_box(grader, grid.tile(grid.box(0, column)))[::2] for column in range(len(grid.widths))
+        ]
         for axis, spans in ((grid.axes.row, rows), (grid.axes.column, columns)):
             parts = [array[(slice(None),) * axis + (slice(start, start + length),)] for start, length in spans]
             array = dask.array.concatenate([part.rechunk({axis: -1}) for part in parts], axis)

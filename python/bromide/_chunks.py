@@ -33,7 +33,11 @@ def in_chunks(array: Tensor, chunks: Sequence[Sequence[int]]) -> Tensor:
 
 
 def measure_chunks(
-    count: Callable[..., Counts], merge: Callable[[Counts, Counts], Counts], array: Tensor, mask: Tensor, context: object
+    count: Callable[..., Counts],
+    merge: Callable[[Counts, Counts], Counts],
+    array: Tensor,
+    mask: Tensor,
+    context: object,
 ) -> Counts:
     """Merges `count(context, index, chunk, mask's chunk)` of all the chunks, and waits for the result.
 

@@ -41,7 +41,9 @@ class _Images:
     def of(self, array: _native.Array) -> list[list[_native.Array]]:
         """For each frame of an array with these axes, its planes or its one image."""
         frames = self.axes.frames(array)
-        return [[frame.part(2, c, c + 1) for c in range(frame.shape[2])] if self.is_planar else [frame] for frame in frames]
+        return [
+            [frame.part(2, c, c + 1) for c in range(frame.shape[2])] if self.is_planar else [frame] for frame in frames
+        ]
 
     def filtered(
         self,
@@ -62,7 +64,9 @@ class _Images:
                 for image, result in zip(images, results):
                     apply(image, result)
 
-        return make_result(write, [self.source, *others], shape, dtype, out, order=self.order, written_type=written_type)
+        return make_result(
+            write, [self.source, *others], shape, dtype, out, order=self.order, written_type=written_type
+        )
 
     @property
     def size(self) -> tuple[int, int]:
@@ -77,12 +81,17 @@ def _photo(array: Tensor, library: Library | None = None) -> tuple[Input, DType]
 
 
 def summed_area_table(
-    image: Tensor, *, dtype: "DTypeLike | None" = None, squares: bool = False, channel_axis: int | None = -1, out: Tensor = None
+    image: Tensor,
+    *,
+    dtype: "DTypeLike | None" = None,
+    squares: bool = False,
+    channel_axis: int | None = -1,
+    out: Tensor = None,
 ) -> Tensor:
     """For each channel, `table[y, x]` is `image[:y, :x].sum()`, so the table has one more row and one more column.
 
-    It takes uint8, uint16, uint32, int32 and float32. Sums have 64 bits, unless `dtype` asks for 32, which uint16 cannot
-    have. Integer sums wrap around. With `squares`, the samples' squares are summed.
+    It takes uint8, uint16, uint32, int32 and float32. Sums have 64 bits, unless `dtype` asks for 32, which uint16
+    cannot have. Integer sums wrap around. With `squares`, the samples' squares are summed.
 
     >>> bromide.summed_area_table(np.ones((1, 2), np.uint8), dtype=np.uint32)
     array([[0, 0, 0],
@@ -110,7 +119,9 @@ def transpose(image: Tensor, *, channel_axis: int | None = -1, out: Tensor = Non
     return images.filtered(_native.transpose, images.source.dtype, out, images.size[::-1])
 
 
-def box_blur(image: Tensor, radius: int, *, alpha: bool = False, channel_axis: int | None = -1, out: Tensor = None) -> Tensor:
+def box_blur(
+    image: Tensor, radius: int, *, alpha: bool = False, channel_axis: int | None = -1, out: Tensor = None
+) -> Tensor:
     """The mean of the square of `2 * radius + 1` pixels a side around each pixel, cut off at the picture's edges.
 
     With `alpha`, the last channel weights the others, so that transparent pixels lend no colour.

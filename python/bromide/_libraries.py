@@ -1,6 +1,7 @@
 """What Bromide needs of each array library. It never imports one: whoever made the array already has."""
 
 import functools
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _native
+from ._messages import warn
 
 Tensor: TypeAlias = Any  # An array of any of these libraries.
 DType: TypeAlias = "np.dtype[Any]"
@@ -33,10 +35,16 @@ class Library:
     queue = _native.Queue()
 
     def take(self, array: object) -> Tensor:
-        """The array, or a copy of it in this library and on this device."""
+        """One of this library's arrays, or a copy of any that is on the host."""
+        if isinstance(array, (str, os.PathLike)):
+            raise TypeError(f"an array is needed, and not the name {array!r}; load the file first")
+        if _is_instance(array, "numpy.ma", "MaskedArray") and np.ma.is_masked(array):
+            warn(["a masked array's own mask is not used; pass mask, reference_mask or nodata"])
         taken = np.asarray(array)
         if taken.dtype.kind not in "buif":
-            raise TypeError(f"arrays must hold real numbers, not {taken.dtype}")
+            raise (ValueError if taken.dtype.kind == "c" else TypeError)(
+                f"arrays must hold real numbers, not {taken.dtype}"
+            )
         if taken.dtype.isnative and taken.flags.aligned and taken.itemsize <= 8:
             return taken
         return taken.astype(f"{taken.dtype.kind}{min(taken.itemsize, 8)}")
@@ -72,18 +80,17 @@ class _Torch(Library):
     def __init__(self, tensor: Tensor) -> None:
         self._torch, self._device = sys.modules["torch"], tensor.device
         if tensor.is_cuda:
-            self.queue = _queue_of(_Stream(self._device.index, self._torch.cuda.current_stream(self._device).cuda_stream))
+            self.queue = _queue_of(
+                _Stream(self._device.index, self._torch.cuda.current_stream(self._device).cuda_stream)
+            )
         elif self._device.type != "cpu":
             raise ValueError(f"tensors must be on the CPU or on CUDA, not on {self._device}")
 
     def take(self, array: object) -> Tensor:
-        if self._torch.is_tensor(array):
-            tensor: Tensor = array
-        elif library_of(array) is NUMPY:
+        tensor: Tensor = array
+        if not self._torch.is_tensor(array):
             # PyTorch takes no negative strides, and warns of arrays that are read-only.
-            tensor = self._torch.from_numpy(np.require(NUMPY.take(array), requirements="CW"))
-        else:
-            tensor = self._torch.from_dlpack(array)
+            tensor = self._torch.from_numpy(np.require(super().take(array), requirements=["C", "W"]))
         return tensor.detach().resolve_neg().to(self._device)
 
     def borrow(self, tensor: Tensor) -> _native.Array:
@@ -122,7 +129,7 @@ class _CuPy(Library):
 
     def take(self, array: object) -> Tensor:
         with self._device:
-            return self._cupy.asarray(array)
+            return self._cupy.asarray(array if isinstance(array, self._cupy.ndarray) else super().take(array))
 
     def borrow(self, tensor: Tensor) -> _native.Array:
         # The work goes on the current stream, so there is no other stream to wait for it.
@@ -134,6 +141,14 @@ class _CuPy(Library):
     def empty(self, shape: Sequence[int], dtype: DType) -> Tensor:
         with self._device:
             return self._cupy.empty(shape, dtype)
+
+    def contiguous(self, tensor: Tensor) -> Tensor:
+        with self._device:
+            return super().contiguous(tensor)
+
+    def converted(self, tensor: Tensor, dtype: DType) -> Tensor:
+        with self._device:
+            return super().converted(tensor, dtype)
 
 
 class _Jax(Library):

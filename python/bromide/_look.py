@@ -13,7 +13,7 @@ from ._libraries import Tensor, is_lazy
 from ._messages import warn, whole_number
 from ._options import ApplyOptions, FitOptions, Method, Options
 from ._pictures import Pictures
-from ._references import measure_references
+from ._references import measure_references, options_for_references
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -27,13 +27,23 @@ class Look:
     `method` is the one that made it, or None for a look from a file. If "auto" chose that method, `reason` says why.
     """
 
-    def __init__(self, grade: _native.Grade, method: str | None = None, reason: str | None = None) -> None:
+    def __init__(
+        self,
+        grade: _native.Grade,
+        method: str | None = None,
+        reason: str | None = None,
+        layout: dict[str, Any] | None = None,
+    ) -> None:
         if not isinstance(grade, _native.Grade):
             raise TypeError("a Look comes from bromide.fit or bromide.load_look")
-        self._grade, self.method, self.reason = grade, method, reason
+        self._grade, self.method, self.reason, self._layout = grade, method, reason, layout or {}
 
-    def __call__(self, image: Tensor, strength: float = 1.0, *, out: Tensor = None, **options: Unpack[ApplyOptions]) -> Tensor:
+    def __call__(
+        self, image: Tensor, strength: float = 1.0, *, out: Tensor = None, **options: Unpack[ApplyOptions]
+    ) -> Tensor:
         """Gives the look to a picture or a batch of any type. A `mask` says where, and its greys say how much.
+
+        `channel_axis`, `channels`, `alpha` and `encoding` are as they were for `fit`, unless they are given again.
 
         >>> dark, bright = np.full((2, 2, 3), 60, np.uint8), np.full((2, 2, 3), 180, np.uint8)
         >>> dark[0], bright[0] = 20, 100
@@ -41,7 +51,14 @@ class Look:
         array([ 60, 120], dtype=uint8)
         """
         confine = options.get("mask") is not None
-        return apply(self, image, Options.of("Look", ApplyOptions, options, strength=strength, confine=confine), out)
+        if options.get("feather") and not confine:
+            raise ValueError("feather needs a mask")
+        return apply(
+            self,
+            image,
+            Options.of("Look", ApplyOptions, {**self._layout, **options}, strength=strength, confine=confine),
+            out,
+        )
 
     def save(self, path: str | os.PathLike[str], *, size: int | None = None, one_dimensional: bool = False) -> None:
         """Writes a .cube file of `size` points a side, by default 33. A look of curves can be `one_dimensional`."""
@@ -53,12 +70,19 @@ class Look:
         return f"<bromide.Look, {f'by the method {self.method}' if self.method else 'from a file'}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"version": _PICKLE_VERSION, "look": self._grade.to_bytes(), "method": self.method, "reason": self.reason}
+        return {
+            "version": _PICKLE_VERSION,
+            "look": self._grade.to_bytes(),
+            "method": self.method,
+            "reason": self.reason,
+            "layout": self._layout,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] > _PICKLE_VERSION:
             raise ValueError("this look was pickled by a later release of Bromide")
-        self._grade, self.method, self.reason = _native.Grade.from_bytes(state["look"]), state["method"], state["reason"]
+        self._grade = _native.Grade.from_bytes(state["look"])
+        self.method, self.reason, self._layout = state["method"], state["reason"], state["layout"]
 
 
 # Pickles name the class by this, so they outlive any change to the package's own files.
@@ -82,24 +106,34 @@ def apply(look: Look, image: Tensor, options: Options, out: Tensor) -> Tensor:
 def fit_look(image: Tensor, reference: Tensor, options: Options) -> Look:
     if is_lazy(image):
         chunked = ChunkedPicture(image, options)
-        wanted = measure_references(reference, chunked.axes, chunked.is_grey, options)
+        pictures = chunked.sample
+        wanted = measure_references(reference, pictures, options)
         grade = chunked.grader.fit(chunked.measure(), wanted)
     else:
         pictures = Pictures(image, options)
         if not pictures.frames:
             raise ValueError("the batch has no frame to fit a look to")
         graders = pictures.graders(options)
-        wanted = measure_references(reference, pictures.axes, pictures.frames[0].is_grey, options)
+        wanted = measure_references(reference, pictures, options)
         colours = _native.Colours()
         for grader, frame in zip(graders, pictures.frames):
             found, warnings = grader.measure(frame)
             warn(warnings)
             colours.add(found)
         grade = graders[0].fit(colours, wanted)
-    return Look(grade, grade.choice[0].name, grade.choice[1]) if grade.choice else Look(grade, options.method)
+    method, reason = (grade.choice[0].name, grade.choice[1]) if grade.choice else (options.method, None)
+    usual = options_for_references(pictures.axes, options)
+    return Look(
+        grade,
+        method,
+        reason,
+        {name: getattr(usual, name) for name in ("channel_axis", "channels", "alpha", "encoding")},
+    )
 
 
-def fit(image: Tensor, reference: Tensor, method: Method = "histogram", strength: float = 1.0, **options: Unpack[FitOptions]) -> Look:
+def fit(
+    image: Tensor, reference: Tensor, method: Method = "histogram", strength: float = 1.0, **options: Unpack[FitOptions]
+) -> Look:
     """The look that takes `image` to `reference`. The arguments are those of `transfer`, and a batch is pooled.
 
     With the method "pair", the two are one frame before and after an edit, and the look is that edit. The look is meant

@@ -28,7 +28,7 @@ def _checked_channel_axis(channel_axis: Any, shape: tuple[int, ...], reference_s
 def _result_type(dtype: DType, has_channels: bool) -> DType:
     if dtype.kind == "f":
         return np.dtype(np.float32 if dtype.itemsize <= 4 else np.float64)
-    return dtype if has_channels else np.dtype(np.float64)
+    return dtype.newbyteorder("=") if has_channels else np.dtype(np.float64)
 
 
 def match_histograms(

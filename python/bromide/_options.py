@@ -1,8 +1,11 @@
 """The keyword arguments of the functions that grade pictures. docs/python.md says what they mean."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypedDict
+
+import numpy as np
 
 from . import _native
 from ._libraries import Tensor
@@ -57,7 +60,6 @@ class Options:
     keep_detail: bool = False
     confine: bool = False
     must_be_global: bool = False
-    is_reference: bool = False
 
     @staticmethod
     def of(function: str, allowed: Any, given: Mapping[str, Any], **fixed: Any) -> "Options":
@@ -68,8 +70,13 @@ class Options:
     def without_masks(self) -> "Options":
         return replace(self, mask=None, reference_mask=None, confine=False, feather=0)
 
+    def nodata_level(self) -> float | None:
+        """NaN needs no mention, since it is never measured or changed."""
+        return None if self.nodata is None or math.isnan(real_number("nodata", self.nodata)) else float(self.nodata)
+
     def native(self, mask: _native.Mask | None = None) -> _native.Options:
-        seed = None if self.dither is False else 0 if self.dither is True else whole_number("dither", self.dither, 2**32 - 1)
+        is_switch = self.dither is None or isinstance(self.dither, (bool, np.bool_))
+        seed = (0 if self.dither else None) if is_switch else whole_number("dither", self.dither, 2**32 - 1)
         return _native.Options(
             method=choice("method", self.method, _native.Method),
             strength=real_number("strength", self.strength),
@@ -81,6 +88,6 @@ class Options:
             confine=bool(self.confine),
             feather=whole_number("feather", self.feather),
             reference_mask=None,
-            nodata=None if self.nodata is None else real_number("nodata", self.nodata),
+            nodata=self.nodata_level(),
             must_be_global=self.must_be_global,
         )

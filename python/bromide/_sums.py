@@ -52,15 +52,18 @@ def integral_image(image: Tensor, *, dtype: "DTypeLike | None" = None) -> Tensor
     """The sum of all the elements up to and including each one, along every axis.
 
     It has the arguments, results and types of `skimage.transform.integral_image`: unless `dtype` says otherwise,
-    integers are summed in 64 bits, and floats as float64. Floats are added in another order, so their last digits differ.
+    integers are summed in 64 bits, and floats as float64. Floats are added in another order, so their last digits
+    differ.
 
     >>> bromide.integral_image(np.ones((2, 3), np.int8))
     array([[1, 2, 3],
            [2, 4, 6]])
     """
-    # Bromide has no sums of these.
-    rare_types = ("c", "O", "m")
-    if is_lazy(image) or (isinstance(image, np.ndarray) and (image.dtype.kind in rare_types or image.itemsize > 8)):
+    # Bromide has no sums of masked arrays, complex numbers, objects or long doubles.
+    is_rare = isinstance(image, np.ndarray) and (
+        hasattr(image, "mask") or image.dtype.kind not in "buif" or image.itemsize > 8
+    )
+    if is_rare or is_lazy(image):
         return _summed_by_own_library(image, dtype)
     source = Input(image)
     widest = np.dtype(("i" if source.dtype.kind == "b" else source.dtype.kind) + "8")

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from . import _native
+from ._axes import Axes
 from ._libraries import Tensor, is_lazy
 from ._look import apply, fit_look
 from ._messages import choice, warn, whole_number
@@ -19,36 +22,43 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def _grade_together(pictures: Pictures, reference: Tensor, results: Sequence[_native.Picture], options: Options) -> bool:
+def _grade_together(
+    pictures: Pictures, reference: Tensor, results: Sequence[_native.Picture], options: Options
+) -> bool:
     """Tries the fast way for a batch on a GPU."""
     has_masks = options.mask is not None or options.reference_mask is not None
     if not pictures.source.library.queue.is_gpu or has_masks or reference is None:
         return False
     if is_list_of_pictures(reference) or is_lazy(reference):
         return False
-    library = pictures.source.library
-    wanted = Pictures(reference, options_for_references(pictures.axes, options), library).frames
-    return len(wanted) == 1 and _native.grade_together(pictures.frames, wanted[0], results, options.native())
+    wanted = Pictures(reference, options_for_references(pictures.axes, options))
+    # Another library's stream or memory pool would not wait for this work.
+    own, other = pictures.source.library, wanted.source.library
+    if len(wanted.frames) != 1 or (other.queue.is_gpu and (type(other), other.queue) != (type(own), own.queue)):
+        return False
+    return _native.grade_together(pictures.frames, wanted.frames[0], results, options.native())
 
 
 def _grade_each(pictures: Pictures, reference: Tensor, results: Sequence[_native.Picture], options: Options) -> None:
     if pictures.axes.is_batch and _grade_together(pictures, reference, results, options):
         return
     graders = pictures.graders(options)
-    wanted = measure_references(reference, pictures.axes, pictures.frames[0].is_grey, options)
+    wanted = measure_references(reference, pictures, options)
     for grader, frame, result in zip(graders, pictures.frames, results):
         colours, warnings = grader.measure(frame)
         warn(warnings + grader.apply(frame, grader.fit(colours, wanted), result))
 
 
-def _start_sequence(first: Pictures, reference: Tensor, timing: _native.Timing, neighbours: int, options: Options) -> _native.SequenceGrader:
+def _start_sequence(
+    first: Pictures, reference: Tensor, timing: _native.Timing, neighbours: int, options: Options
+) -> _native.SequenceGrader:
     graders = first.graders(options)
     if any(grader is not graders[0] for grader in graders):
         raise ValueError(f"the sequence {timing.name} takes one mask for all its frames")
     if reference is None and timing == _native.Timing.smooth:
         timing = _native.Timing.deflicker
     if timing != _native.Timing.deflicker:
-        wanted = measure_references(reference, first.axes, first.frames[0].is_grey, options)
+        wanted = measure_references(reference, first, options)
     elif reference is None:
         wanted = _native.Reference(options.without_masks().native(), False)
     else:
@@ -56,7 +66,9 @@ def _start_sequence(first: Pictures, reference: Tensor, timing: _native.Timing, 
     return _native.SequenceGrader(graders[0], timing, wanted, whole_number("neighbours", neighbours))
 
 
-def _grade_sequence(sequence: _native.SequenceGrader, frames: Sequence[_native.Picture], results: Sequence[_native.Picture]) -> None:
+def _grade_sequence(
+    sequence: _native.SequenceGrader, frames: Sequence[_native.Picture], results: Sequence[_native.Picture]
+) -> None:
     waiting = deque(zip(frames, results))
     for frame in [*frames, None]:
         sequence.finish() if frame is None else warn(sequence.add(frame))
@@ -78,13 +90,14 @@ def transfer(
 ) -> Tensor:
     """Gives a picture, or each frame of a batch, the look of `reference`. The result has the image's type and device.
 
-    Pictures are uint8, uint16, int16, or floats in which white is 1. The reference may have another type and size, and a
-    batch or a list of references is pooled. `strength`, from 0 to 1, is how much of the change is made.
+    Pictures are uint8, uint16, int16, or floats in which white is 1. The reference may have another type and size, and
+    a batch or a list of references is pooled. `strength`, from 0 to 1, is how much of the change is made.
 
     method
-        "histogram" gives each channel the reference's distribution, "linear" its mean and covariance, and "distribution"
-        that of all three together. "light" is for the same scene under other light, "natural" for unlike scenes, and
-        "local" for the same picture after upscaling or inpainting. "auto" chooses among those three.
+        "histogram" gives each channel the reference's distribution, "linear" its mean and covariance, and
+        "distribution" that of all three together. "light" is for the same scene under other light, "natural" for
+        unlike scenes, and "local" for the same picture after upscaling or inpainting. "auto" chooses "light",
+        "natural" or "local".
     before
         The frame that `reference` was before an edit. That edit is learned, and made to the image.
     sequence, neighbours
@@ -109,10 +122,15 @@ def transfer(
         if method not in ("histogram", "pair") or sequence not in ("each", "pooled"):
             raise ValueError("before gives one look, learned in its own way, so it takes no method or sequence")
         if chosen.mask is not None and not chosen.confine:
-            raise ValueError("before measures no image, so mask needs confine; to learn from a part, use reference_mask")
-        learning = replace(chosen.without_masks(), method="pair", reference_mask=chosen.reference_mask)
+            raise ValueError(
+                "before measures no image, so mask needs confine; to learn from a part, use reference_mask"
+            )
+        layout = options_for_references(Axes(np.shape(image), chosen.channel_axis), chosen)
+        learning = replace(layout, method="pair", reference_mask=chosen.reference_mask)
         return apply(fit_look(before, reference, learning), image, replace(chosen, strength=1), out)
     if is_lazy(image):
+        if sequence not in ("each", "pooled"):
+            raise ValueError(f"a Dask array is one picture, so it cannot be the sequence {sequence}")
         return apply(fit_look(image, reference, chosen), image, replace(chosen, strength=1), out)
 
     pictures = Pictures(image, chosen)
@@ -147,24 +165,29 @@ def transfer_frames(
     True
     """
     chosen = Options.of("transfer_frames", TransferOptions, options, method=method, strength=strength)
+    if hasattr(frames, "shape") and not Axes(frames.shape, chosen.channel_axis).is_batch:
+        raise ValueError(f"frames has the shape {frames.shape}, which is that of one picture")
     return _graded_frames(frames, reference, choice("sequence", sequence, _native.Timing), neighbours, chosen)
 
 
-def _graded_frames(frames: Iterable[Tensor], reference: Tensor, timing: _native.Timing, neighbours: int, options: Options) -> Iterator[Tensor]:
-    waiting: deque[Pictures] = deque()
+def _graded_frames(
+    frames: Iterable[Tensor], reference: Tensor, timing: _native.Timing, neighbours: int, options: Options
+) -> Iterator[Tensor]:
+    waiting: deque[Tensor] = deque()
 
     def ready(sequence: _native.SequenceGrader) -> Iterator[Tensor]:
         while sequence.next_is_ready():
-            pictures = waiting.popleft()
+            pictures = Pictures(waiting.popleft(), options)
             yield pictures.result(lambda results: warn(sequence.apply_next(pictures.frames[0], results[0])))
 
     sequence = None
     for frame in frames:
-        waiting.append(Pictures(frame, options))
-        if waiting[-1].axes.is_batch:
-            raise ValueError(f"a frame has the shape {waiting[-1].source.shape}, which is that of a batch")
-        sequence = sequence or _start_sequence(waiting[-1], reference, timing, neighbours, options)
-        warn(sequence.add(waiting[-1].frames[0]))
+        waiting.append(frame)
+        latest = Pictures(frame, options)
+        if latest.axes.is_batch:
+            raise ValueError(f"a frame has the shape {latest.source.shape}, which is that of a batch")
+        sequence = sequence or _start_sequence(latest, reference, timing, neighbours, options)
+        warn(sequence.add(latest.frames[0]))
         yield from ready(sequence)
     if sequence:
         sequence.finish()

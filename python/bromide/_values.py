@@ -65,7 +65,7 @@ class Samples:
 
     def _chosen(self, mask: Tensor) -> _native.Array:
         library = self._image.library
-        levels = library.converted(library.take(mask) != 0, np.dtype(np.uint8))
+        levels = library.converted(library.converted(library.take(mask), np.dtype(bool)), np.dtype(np.uint8))
         check_mask(levels.shape, self._image.shape, self._axis)
         shape = [1 if axis == self._axis else length for axis, length in enumerate(self._image.shape)]
         return Input(levels.reshape(shape), library).stored_in(self._order).array

@@ -80,6 +80,12 @@ void make_picture(Picture* picture, const Array& array, Channels channels, Alpha
     new (picture) Picture{array, array.pixels(format)};
 }
 
+bool is_mostly_above_white(const Reference& reference) {
+    const Colours& colours = reference.colours();
+    return !colours.ranks.empty() && colours.ranks[0].back().value > 2 &&
+           colours.levels.count(colours.levels.bins() - 1) > colours.count() / 2;
+}
+
 void bind_inputs(nb::module_& module) {
     nb::class_<Picture>(module, "Picture")
         .def("__init__", &make_picture)
@@ -104,6 +110,7 @@ void bind_inputs(nb::module_& module) {
         .def(nb::init<GradeOptions, bool>())
         .def("add", add_picture, "picture"_a, "mask"_a.none(), Unlocked())
         .def("add_colours", nb::overload_cast<const Colours&>(&Reference::add), Unlocked())
+        .def("is_mostly_above_white", &is_mostly_above_white)
         .def("warnings", &Reference::warnings);
 }
 

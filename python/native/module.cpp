@@ -1,6 +1,7 @@
 #include "module.h"
 
 #include <bromide/device.h>
+#include <bromide/io.h>
 
 namespace bromide::python {
 
@@ -26,6 +27,10 @@ PyObject* python_error_for(ErrorCode code) {
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     try {
         std::rethrow_exception(thrown);
+    } catch (const FileError& error) {
+        // Given the number, Python chooses the subclass, such as FileNotFoundError.
+        const nb::object message = nb::steal(PyUnicode_DecodeFSDefault(error.what()));
+        PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.cause().value(), message).ptr());
     } catch (const Error& error) {
         // A file's name may be in it, which need not be UTF-8.
         PyErr_Format(python_error_for(error.code()), "%s", error.what());

@@ -86,6 +86,19 @@ TEST_CASE("too many values lose their lowest bits, however the image is cut", "[
     CHECK(are_equal(parts, whole));
 }
 
+TEST_CASE("a value that was not counted takes a neighbour's result", "[exact]") {
+    const auto result_for = [](auto sample, int side) {
+        using T = decltype(sample);
+        Image<T> image = filled(side, side, sample);
+        replace_values(image, {{NumberType::of<T>(), 0, {10, 20}, {1, 1}}}, {{T{1}, T{2}}}, image);
+        return image.to(Device())(0, 0);
+    };
+    CHECK(result_for(uint8_t{5}, 64) == 1);
+    CHECK(result_for(uint8_t{25}, 64) == 2);
+    CHECK(result_for(uint32_t{5}, 2) == 1);
+    CHECK(result_for(uint32_t{25}, 2) == 2);
+}
+
 TEST_CASE("the steps of an exact match refuse what does not fit together", "[exact]") {
     Image<float> image = filled<float>(4, 4, 1);
     const std::vector<ValueCounts> values = count_values(image);

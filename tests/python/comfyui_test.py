@@ -10,7 +10,9 @@ from pictures import disc, scene, warm_scene
 import bromide
 
 torch = pytest.importorskip("torch")
-NODE = runpy.run_path(str(Path(__file__).parents[2] / "examples/comfyui/__init__.py"))["NODE_CLASS_MAPPINGS"]["BromideTransfer"]
+NODE = runpy.run_path(str(Path(__file__).parents[2] / "examples/comfyui/__init__.py"))["NODE_CLASS_MAPPINGS"][
+    "BromideTransfer"
+]
 IMAGES = torch.tensor(np.stack([scene(seed, dtype="float32") for seed in range(3)]))
 REFERENCES = torch.tensor(np.stack([warm_scene(seed, dtype="float32") for seed in range(3)]))
 MASK = torch.tensor(disc()).float()
@@ -18,7 +20,13 @@ MASK = torch.tensor(disc()).float()
 
 def call(**inputs):
     declared = NODE.INPUT_TYPES()
-    inputs = {"image": IMAGES, "reference": REFERENCES[:1], "method": "histogram", "strength": 1.0, "sequence": "each"} | inputs
+    inputs = {
+        "image": IMAGES,
+        "reference": REFERENCES[:1],
+        "method": "histogram",
+        "strength": 1.0,
+        "sequence": "each",
+    } | inputs
     assert declared["required"].keys() <= inputs.keys() <= declared["required"].keys() | declared["optional"].keys()
     before = IMAGES.clone()
     (result,) = getattr(NODE(), NODE.FUNCTION)(**inputs)

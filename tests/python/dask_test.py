@@ -33,13 +33,25 @@ def test_a_volume(dtype, channel_axis):
     check(bromide.match_histograms, image, reference, (3, 17, 40, 2), channel_axis=channel_axis)
 
 
+def test_big_endian_chunks():
+    check(bromide.match_histograms, scene().astype(">u2"), warm_scene(), 60, channel_axis=-1)
+
+
 def test_chunks_that_each_have_fewer_values_than_the_whole():
-    check(bromide.match_histograms, scene(0, 400, 400, "float64"), warm_scene(1, 300, 300, "float32"), 150, channel_axis=-1)
+    check(
+        bromide.match_histograms,
+        scene(0, 400, 400, "float64"),
+        warm_scene(1, 300, 300, "float32"),
+        150,
+        channel_axis=-1,
+    )
 
 
 def test_masks_in_memory_and_in_chunks():
     check(bromide.match_histograms, scene(), warm_scene(1), 50, channel_axis=-1, mask=disc(), reference_mask=~disc())
-    lazy = bromide.match_histograms(da.from_array(scene(), 50), warm_scene(), channel_axis=-1, mask=da.from_array(disc(), 30))
+    lazy = bromide.match_histograms(
+        da.from_array(scene(), 50), warm_scene(), channel_axis=-1, mask=da.from_array(disc(), 30)
+    )
     assert_array_equal(lazy, bromide.match_histograms(scene(), warm_scene(), channel_axis=-1, mask=disc()))
 
 
@@ -72,7 +84,9 @@ def test_hdr_planes_grey_and_bands():
 
 def test_looks_and_integral_images():
     image = da.from_array(scene(), 60)
-    assert_array_equal(bromide.fit(image, warm_scene(), "linear")(image), bromide.transfer(scene(), warm_scene(), "linear"))
+    assert_array_equal(
+        bromide.fit(image, warm_scene(), "linear")(image), bromide.transfer(scene(), warm_scene(), "linear")
+    )
     assert_array_equal(bromide.integral_image(image).compute(), bromide.integral_image(scene()))
     with pytest.raises(TypeError, match="map_overlap"):
         bromide.box_blur(image, 2)

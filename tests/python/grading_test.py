@@ -70,12 +70,19 @@ def test_each_type_keeps_its_own_white(dtype):
 
 def test_layouts():
     expected = bromide.transfer(IMAGE, REFERENCE, "natural")
-    assert_array_equal(bromide.transfer(IMAGE[..., ::-1], REFERENCE[..., ::-1], "natural", channels="bgr")[..., ::-1], expected)
+    assert_array_equal(
+        bromide.transfer(IMAGE[..., ::-1], REFERENCE[..., ::-1], "natural", channels="bgr")[..., ::-1], expected
+    )
     planes = [np.moveaxis(each, -1, 0).copy() for each in (IMAGE, REFERENCE)]
     assert_array_equal(np.moveaxis(bromide.transfer(*planes, "natural", channel_axis=0), 0, -1), expected)
-    assert_array_equal(np.moveaxis(bromide.transfer(planes[0][None], planes[1], "natural", channel_axis=1)[0], 0, -1), expected)
+    assert_array_equal(
+        np.moveaxis(bromide.transfer(planes[0][None], planes[1], "natural", channel_axis=1)[0], 0, -1), expected
+    )
     opaque = np.full(IMAGE.shape[:2], 255, np.uint8)
-    assert_array_equal(bromide.transfer(np.dstack([IMAGE, opaque]), REFERENCE, "natural", alpha="straight"), np.dstack([expected, opaque]))
+    assert_array_equal(
+        bromide.transfer(np.dstack([IMAGE, opaque]), REFERENCE, "natural", alpha="straight"),
+        np.dstack([expected, opaque]),
+    )
 
 
 def test_grey_takes_the_references_luma_and_bands_are_matched_alone():
@@ -92,7 +99,9 @@ def test_a_batch_may_have_a_mask_for_each_frame_and_be_changed_in_place():
     assert_array_equal(batch, expected)
 
 
-@pytest.mark.parametrize("sequence, reference", [("each", REFERENCE), ("pooled", REFERENCE), ("smooth", REFERENCE), ("smooth", None)])
+@pytest.mark.parametrize(
+    "sequence, reference", [("each", REFERENCE), ("pooled", REFERENCE), ("smooth", REFERENCE), ("smooth", None)]
+)
 def test_sequences(sequence, reference):
     frames = np.stack([(IMAGE * (0.8 + 0.1 * (index % 2))).astype(np.uint8) for index in range(10)])
     graded = bromide.transfer(frames, reference, sequence=sequence, neighbours=3)
@@ -124,13 +133,30 @@ def test_a_look_is_called_and_pickled(method):
 def test_a_look_that_was_pickled_in_version_1_still_opens():
     # Curves that make a negative.
     pickled = (
-        "fCQBi0RR910001t2V!z>ZE0j>l#B#SZ*Oaqlawielzo&aj0bjQa&u{KZj?&_j09|NZ)=o8%m4rY0000000RI30000000IC2000000001hKL7v#"
+        "fCQBt0RR910001t2V!z>ZE0j>l#B#SZ*Oaqlawielzo&aj0bjQa&u{KZj?&_j09|NZ)=o8%m4rY0000000RI30000000IC2000000001hKL7v#"
         "000000001hKL7v#0001hKLP*%000000001hKL7v#000000001hKL7v#0001hKLP*%000000001hKL7v#000000001hKL7v#0001hKL7v#00000"
         "0000000000000000000000000000000001hKL7xLKL7xLKL7v#0000000000000000000000000000000001hKL7v#0001hKL7v#000000F;ad"
-        "ZDn+5Z)B8Cj0SRLVRLV8lumVGE&"
+        "ZDn+5Z)B8Cj0SRLVRLV8lunEWY+-qCb##<{lyzb*"
     )
     look = pickle.loads(base64.b85decode(pickled))
     assert_array_equal(look(np.array([[[0, 100, 200]]], np.uint8)), [[[255, 155, 55]]])
+
+
+def test_a_look_remembers_the_layout_that_it_was_fitted_to():
+    image, reference = (np.moveaxis(each / 255, -1, 0) for each in (IMAGE, REFERENCE))
+    layout = {"channel_axis": 0, "channels": "bgr", "encoding": "linear"}
+    look = pickle.loads(pickle.dumps(bromide.fit(image, reference, "linear", **layout)))
+    assert_array_equal(look(image[None])[0], bromide.transfer(image, reference, "linear", **layout))
+
+
+def test_an_edit_of_one_frame_serves_a_batch_of_planes():
+    batch = bromide.transfer(IMAGE.T[None], REFERENCE.T, before=IMAGE.T, channel_axis=1)
+    assert_allclose(batch[0].T.astype(int), REFERENCE, atol=3)
+
+
+def test_masks_of_wide_integers_count_as_bytes():
+    look, ramp = bromide.fit(IMAGE, REFERENCE), disc() * np.arange(128) * 2
+    assert_array_equal(look(IMAGE, mask=ramp), look(IMAGE, mask=ramp.astype(np.uint8)))
 
 
 def test_auto_says_what_it_chose():

@@ -15,7 +15,9 @@ def torch_on(device):
     torch = pytest.importorskip("torch")
     if device == "cuda" and not torch.cuda.is_available():
         pytest.skip("PyTorch has no GPU")
-    return SimpleNamespace(make=lambda array: torch.tensor(array, device=device), read=lambda tensor: tensor.cpu().numpy())
+    return SimpleNamespace(
+        make=lambda array: torch.tensor(array, device=device), read=lambda tensor: tensor.cpu().numpy()
+    )
 
 
 def jax_on(device):
@@ -51,14 +53,26 @@ def check(library, function, *arrays, tolerance=0, **options):
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "int32", "float16", "float32"])
 @pytest.mark.parametrize("channel_axis", [0, -1])
 def test_match_histograms(library, dtype, channel_axis):
-    image, reference, mask = numbers((3, 91, 77, 3), dtype), numbers((3, 40, 50, 3), dtype, 1), numbers((3, 91, 77, 3), bool)
+    image, reference, mask = (
+        numbers((3, 91, 77, 3), dtype),
+        numbers((3, 40, 50, 3), dtype, 1),
+        numbers((3, 91, 77, 3), bool),
+    )
     check(library, bromide.match_histograms, image, reference, channel_axis=channel_axis)
-    check(library, bromide.match_histograms, image, reference, channel_axis=channel_axis, mask=mask.take(0, channel_axis))
+    check(
+        library, bromide.match_histograms, image, reference, channel_axis=channel_axis, mask=mask.take(0, channel_axis)
+    )
     check(library, bromide.match_histograms, image, reference, tolerance=1e-5)
 
 
 def test_match_histograms_of_very_many_values(library):
-    check(library, bromide.match_histograms, scene(0, 300, 400, "float32"), warm_scene(1, 300, 400, "float32"), channel_axis=-1)
+    check(
+        library,
+        bromide.match_histograms,
+        scene(0, 300, 400, "float32"),
+        warm_scene(1, 300, 400, "float32"),
+        channel_axis=-1,
+    )
 
 
 @pytest.mark.parametrize("dtype, tolerance", [("uint8", 1), ("float16", 0.003), ("float32", 0.003)])
@@ -67,8 +81,13 @@ def test_match_histograms_of_very_many_values(library):
 def test_batches(library, dtype, tolerance, channel_axis, method):
     # Levels of 8 bits leave no gaps in the tails of a distribution, where the least shift of rank would show.
     levels = np.stack([scene(seed, 90, 121) for seed in range(3)]), warm_scene(5)[None]
-    batch, reference = (np.moveaxis(each if dtype == "uint8" else each / 255, -1, channel_axis).astype(dtype, order="C") for each in levels)
-    result = check(library, bromide.transfer, batch, reference, method=method, channel_axis=channel_axis, tolerance=tolerance)
+    batch, reference = (
+        np.moveaxis(each if dtype == "uint8" else each / 255, -1, channel_axis).astype(dtype, order="C")
+        for each in levels
+    )
+    result = check(
+        library, bromide.transfer, batch, reference, method=method, channel_axis=channel_axis, tolerance=tolerance
+    )
     assert result.dtype == dtype
 
 
@@ -136,7 +155,9 @@ def test_torch_cuda_tensors_are_not_copied_and_wait_for_their_stream():
 
 def test_cupy_cuda_work_waits_for_its_stream():
     cupy = pytest.importorskip("cupy")
-    wait = cupy.RawKernel('extern "C" __global__ void wait() { for (long t = clock64(); clock64() - t < 500000000;) {} }', "wait")
+    wait = cupy.RawKernel(
+        'extern "C" __global__ void wait() { for (long t = clock64(); clock64() - t < 500000000;) {} }', "wait"
+    )
     with cupy.cuda.Stream(non_blocking=True) as stream:
         image = cupy.zeros(1000, np.int32)
         bromide.scan(image + 1)

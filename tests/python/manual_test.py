@@ -17,7 +17,9 @@ ROOT = Path(__file__).parents[2]
 def test_docstrings(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runner = doctest.DocTestRunner()
-    for test in doctest.DocTestFinder().find(getattr(bromide, name), module=False, globs={"bromide": bromide, "np": np}):
+    for test in doctest.DocTestFinder().find(
+        getattr(bromide, name), module=False, globs={"bromide": bromide, "np": np}
+    ):
         runner.run(test)
     assert runner.tries > 0 and runner.failures == 0
 

@@ -56,7 +56,9 @@ def test_any_strides(dtype):
             check(view, reference[::-1], channel_axis=channel_axis)
 
 
-@pytest.mark.parametrize("types", [("uint8", "uint16"), ("uint16", "int64"), ("int16", "float64"), ("float32", "uint8")])
+@pytest.mark.parametrize(
+    "types", [("uint8", "uint16"), ("uint16", "int64"), ("int16", "float64"), ("float32", "uint8")]
+)
 def test_the_reference_is_not_rescaled(types):
     reference = (numbers((30, 30, 3), "uint8", 1).astype(float) * (2 if types[1] == "uint8" else 9)).astype(types[1])
     for channel_axis in (None, -1):
@@ -92,7 +94,9 @@ def test_more_values_lose_only_their_lowest_bits(dtype):
 
     def shortened(array):
         bits = array.view(f"u{array.itemsize}")
-        return next(kept for shift in range(64) if np.count_nonzero(np.diff(np.sort(kept := bits >> shift << shift))) < 65600).view(dtype)
+        return next(
+            kept for shift in range(64) if np.count_nonzero(np.diff(np.sort(kept := bits >> shift << shift))) < 65600
+        ).view(dtype)
 
     actual = bromide.match_histograms(image, reference)
     assert_array_equal(actual, exposure.match_histograms(shortened(image), shortened(reference)))

@@ -7,13 +7,20 @@ def scene(seed=0, height=96, width=128, dtype=np.uint8):
     """Smooth colours with some grain. The seed changes the content."""
     random = np.random.default_rng(seed)
     y, x = np.mgrid[:height, :width] / max(height, width)
-    waves = [sum(np.sin(random.uniform(2, 25) * x + random.uniform(2, 25) * y + random.uniform(0, 6)) for _ in range(5)) for _ in range(4)]
-    colours = 0.5 + 0.07 * waves[3][..., None] + 0.04 * np.dstack(waves[:3]) + random.normal(0, 0.01, (height, width, 3))
+    waves = [
+        sum(np.sin(random.uniform(2, 25) * x + random.uniform(2, 25) * y + random.uniform(0, 6)) for _ in range(5))
+        for _ in range(4)
+    ]
+    colours = (
+        0.5 + 0.07 * waves[3][..., None] + 0.04 * np.dstack(waves[:3]) + random.normal(0, 0.01, (height, width, 3))
+    )
     return in_type(colours.clip(0, 1), dtype)
 
 
 def in_type(colours, dtype):
-    return colours.astype(dtype) if np.dtype(dtype).kind == "f" else np.round(colours * np.iinfo(dtype).max).astype(dtype)
+    return (
+        colours.astype(dtype) if np.dtype(dtype).kind == "f" else np.round(colours * np.iinfo(dtype).max).astype(dtype)
+    )
 
 
 def warm_scene(seed=0, height=96, width=128, dtype=np.uint8):

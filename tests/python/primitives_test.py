@@ -16,7 +16,10 @@ def check_integral(image, **options):
         assert_array_equal(actual, expected)
 
 
-@pytest.mark.parametrize("dtype", "bool uint8 int8 uint16 int16 uint32 int32 uint64 int64 float16 float32 float64 longdouble complex64".split())
+@pytest.mark.parametrize(
+    "dtype",
+    "bool uint8 int8 uint16 int16 uint32 int32 uint64 int64 float16 float32 float64 longdouble complex64".split(),
+)
 @pytest.mark.parametrize("shape", [(), (0,), (300,), (0, 5), (37, 41), (20, 30, 3), (3, 4, 5, 6)])
 def test_integral_image(dtype, shape):
     check_integral(np.asarray(numbers(shape, dtype)))
@@ -102,7 +105,9 @@ def test_smoothing_removes_noise_and_keeps_an_edge():
         lambda image, **options: bromide.box_blur(image, 4, **options),
         lambda image, **options: bromide.smooth(image, 2, **options),
         lambda image, **options: bromide.guided_filter(image, image, 4, 0.01, **options),
-        lambda image, **options: bromide.guided_filter(image, image.take(0, options["channel_axis"]), 4, 0.01, **options),
+        lambda image, **options: bromide.guided_filter(
+            image, image.take(0, options["channel_axis"]), 4, 0.01, **options
+        ),
     ],
 )
 def test_batches_and_planes_give_what_single_pictures_do(apply):

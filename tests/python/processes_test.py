@@ -23,7 +23,11 @@ def work(seed, look):
 def test_workers_give_the_same_results(start):
     look = bromide.fit(scene(), warm_scene(), "distribution")
     expected = [work(seed, look) for seed in range(4)]
-    with ThreadPoolExecutor(4) if start == "threads" else ProcessPoolExecutor(2, multiprocessing.get_context(start)) as pool:
+    with (
+        ThreadPoolExecutor(4)
+        if start == "threads"
+        else ProcessPoolExecutor(2, multiprocessing.get_context(start)) as pool
+    ):
         for actual, wanted in zip(pool.map(work, range(4), [look] * 4, timeout=120), expected):
             for pair in zip(actual, wanted):
                 assert_array_equal(*pair)

@@ -32,7 +32,8 @@ void replace_by_level_table(const RawView& image, const Channels& channels, cons
         const std::vector<uint64_t>& levels = channels[c].values->patterns;
         Bits* row = table.row(c);
         for (std::size_t i = 0; i < levels.size(); ++i) {
-            row[levels[i]] = result_at<Bits>(channels[c], i);
+            const uint64_t end = i + 1 < levels.size() ? levels[i + 1] : table.width();
+            std::fill(row + (i > 0 ? levels[i] : 0), row + end, result_at<Bits>(channels[c], i));
         }
     }
     const RawCurves curves{{table.width(), table.height(), 1, sizeof(Bits), image.device}, image.channels};
@@ -40,9 +41,15 @@ void replace_by_level_table(const RawView& image, const Channels& channels, cons
     transfer(image, sample_type<Bits>(), curves, out);
 }
 
+/// For a value that was never counted. It takes a neighbour's result, as it does in a GPU's search.
+uint32_t number_beside(const ValueCounts& values, uint64_t pattern) {
+    const auto higher = std::upper_bound(values.patterns.begin(), values.patterns.end(), pattern);
+    return std::max<uint32_t>(higher - values.patterns.begin(), 1);
+}
+
 template <class Bits, class Result>
 void replace_by_hash_tables(const RawView& image, const Channels& channels, const RawView& out) {
-    // A slot's number is one more than its pattern's index. A value that was never counted becomes 0.
+    // A slot's number is one more than its pattern's index.
     std::vector<PatternTable<Bits>> tables;
     std::vector<std::vector<Result>> results;
     for (const Replacements& channel : channels) {
@@ -70,7 +77,9 @@ void replace_by_hash_tables(const RawView& image, const Channels& channels, cons
             const auto* from = static_cast<const Bits*>(image.host_address(x, y, c));
             auto* to = static_cast<Result*>(out.host_address(x, y, c));
             for (int i = 0; i < length; ++i) {
-                to[i * step] = of_number[finder.find(from[i * step] & kept).number];
+                const Bits pattern = from[i * step] & kept;
+                const uint32_t number = finder.find(pattern).number;
+                to[i * step] = of_number[number != 0 ? number : number_beside(*channels[c].values, pattern)];
             }
         }
     };
