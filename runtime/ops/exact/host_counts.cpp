@@ -11,6 +11,8 @@ namespace {
 template <class Bits>
 class Counter {
 public:
+    explicit Counter(std::size_t samples) : samples_(samples) {}
+
     /// `mask` may be null.
     void add(const Bits* samples, int step, const uint8_t* mask, int length) {
         for (int i = 0; i < length;) {
@@ -31,6 +33,8 @@ public:
         std::sort(used.begin(), used.end(),
                   [](const Slot& a, const Slot& b) { return a.pattern < b.pattern; });
         ValueCounts values{type, cleared_bits_};
+        values.patterns.reserve(used.size());
+        values.counts.reserve(used.size());
         for (const Slot& slot : used) {
             values.patterns.push_back(slot.pattern);
             values.counts.push_back(slot.number - 1);
@@ -75,7 +79,7 @@ private:
                 cleared_bits_ = counts({}).cleared_bits;
             }
             room_ = cleared_bits_ > 0 ? ValueCounts::most_values : std::min(4 * room_, first_limit);
-            const PatternTable<Bits> old = std::exchange(table_, PatternTable<Bits>(room_));
+            const PatternTable<Bits> old = std::exchange(table_, PatternTable<Bits>(room_, samples_));
             size_ = 0;
             for (const Slot& slot : old.slots()) {
                 if (slot.number != 0) {
@@ -85,16 +89,18 @@ private:
         }
     }
 
-    std::size_t room_ = 16;
-    PatternTable<Bits> table_{room_};
+    std::size_t samples_;
+    std::size_t room_ = std::min<std::size_t>(samples_, 256);
+    PatternTable<Bits> table_{room_, samples_};
     std::size_t size_ = 0;
     int cleared_bits_ = 0;
 };
 
 template <class Bits>
 std::vector<ValueCounts> count_task(const RawView& image, NumberType type, const RawView* mask, int task) {
-    std::vector<Counter<Bits>> counters(image.channels);
-    Runs(image).for_each(task, [&](int x, int y, int length) {
+    const Runs runs(image);
+    std::vector<Counter<Bits>> counters(image.channels, Counter<Bits>(runs.pixels()));
+    runs.for_each(task, [&](int x, int y, int length) {
         const auto* chosen = mask != nullptr ? static_cast<uint8_t*>(mask->host_address(x, y, 0)) : nullptr;
         for (int c = 0; c < image.channels; ++c) {
             counters[c].add(static_cast<Bits*>(image.host_address(x, y, c)), image.channels, chosen, length);

@@ -21,10 +21,12 @@ public:
     };
 
     /// With room for `count` patterns. A small table is kept sparse, since each collision costs the processor
-    /// a wrong guess. A large one must rather fit its cache.
-    explicit PatternTable(std::size_t count) {
-        while ((std::size_t{1} << bits_) <
-               std::max(std::min<std::size_t>(32 * count, 16384), 4 * count / 3)) {
+    /// a wrong guess, unless it serves too few `lookups` to repay that. A large one must rather fit its
+    /// cache.
+    PatternTable(std::size_t count, std::size_t lookups) {
+        const std::size_t wanted =
+            std::max(std::min({32 * count, lookups, std::size_t{16384}}), 4 * count / 3 + 2);
+        while ((std::size_t{1} << bits_) < wanted) {
             ++bits_;
         }
         slots_.resize(std::size_t{1} << bits_);
@@ -75,6 +77,7 @@ class Runs {
 public:
     explicit Runs(const RawView& image) : width_(image.width), pixels_(int64_t{image.width} * image.height) {}
 
+    std::size_t pixels() const { return pixels_; }
     int tasks() const { return static_cast<int>(std::clamp<int64_t>(pixels_ >> 17, 1, host_threads())); }
 
     /// Calls `visit(x, y, length)` for each run of one task.

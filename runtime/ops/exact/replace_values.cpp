@@ -49,12 +49,14 @@ uint32_t number_beside(const ValueCounts& values, uint64_t pattern) {
 
 template <class Bits, class Result>
 void replace_by_hash_tables(const RawView& image, const Channels& channels, const RawView& out) {
+    const Runs runs(image);
     // A slot's number is one more than its pattern's index.
     std::vector<PatternTable<Bits>> tables;
     std::vector<std::vector<Result>> results;
     for (const Replacements& channel : channels) {
         const std::vector<uint64_t>& patterns = channel.values->patterns;
-        const auto finder = tables.emplace_back(patterns.size()).finder(channel.values->cleared_bits);
+        const auto finder =
+            tables.emplace_back(patterns.size(), runs.pixels()).finder(channel.values->cleared_bits);
         results.emplace_back(patterns.size() + 1);
         // The commonest values go in first, and so get their first choice of slot.
         const std::vector<uint64_t>& counts = channel.values->counts;
@@ -83,7 +85,6 @@ void replace_by_hash_tables(const RawView& image, const Channels& channels, cons
             }
         }
     };
-    const Runs runs(image);
     for_each_in_parallel(runs.tasks(), [&](int task) { runs.for_each(task, replace_run); });
 }
 
