@@ -32,7 +32,8 @@ protected:
         return index;
     }
 
-    void schedule_samples(const Consumer& consumer) {
+    /// Returns the loop over threads.
+    LoopLevel schedule_samples(const Consumer& consumer) {
         const VarOrRVar across = consumer.loop("across"), thread = consumer.loop("thread"),
                         block = consumer.loop("block");
         consumer.stage()
@@ -42,6 +43,7 @@ protected:
             .gpu_threads(thread)
             .never_partition_all();
         search_.compute_at(consumer.at(thread)).bound_extent(x, 1).bound_extent(y, 1);
+        return consumer.at(thread);
     }
 
     Var x{"x"}, y{"y"};
@@ -71,24 +73,28 @@ public:
     }
 
     void generate() {
-        const Func samples = input.read_inside();
-        const auto sample = [&](const Expr& column, const Expr& row) {
-            return samples(column * channels() + channel, row);
-        };
-        const Func parent = index_of(sample(x, y), patterns, 0);
+        const Expr sample = input.read_inside()(x * channels() + channel, y);
+        const Expr parts = 1 << cast<uint32_t>(new_bits);
+        const Expr new_part =
+            cast<int>(sample >> cast<uint32_t>(cleared_bits) & cast(sample.type(), parts - 1));
+        Func cell("cell");
+        cell(x, y) =
+            Tuple(clamp(index_of(sample, patterns, 0)(x, y) * parts + new_part, 0, counts.width() - 1),
+                  select(mask.read()(x, y) != 0, 1, 0));
 
         const RDom pixel(0, shape_of(input).width, 0, input.height(), "pixel");
-        const Expr parts = 1 << cast<uint32_t>(new_bits);
-        const Expr high_bits = cast<uint32_t>(sample(pixel.x, pixel.y) >> cast<uint32_t>(cleared_bits));
-        const Expr part = parent(pixel.x, pixel.y) * parts + cast<int>(high_bits & cast<uint32_t>(parts - 1));
         const Var plane("plane");
         counts(x, y, plane) = undef<uint32_t>();
         counts.dim(0).set_min(0).dim(1).set_bounds(0, 2).dim(2).set_bounds(0, 2);
-        counts(clamp(part, 0, counts.width() - 1), select(mask.read()(pixel.x, pixel.y) != 0, 1, 0), 1) +=
-            cast<uint32_t>(1);
+        counts(cell(pixel.x, pixel.y)[0], cell(pixel.x, pixel.y)[1], 1) += cast<uint32_t>(1);
 
+        // With `cell` inlined, Halide 21 does not see that one counter is both read and written. It then
+        // makes a compare-and-swap loop in place of an atomic addition, and its OpenCL form of that loses
+        // counts.
         counts.update().atomic();
-        schedule_samples({counts, 0, pixel.x, pixel.y});
+        cell.compute_at(schedule_samples({counts, 0, pixel.x, pixel.y}))
+            .bound_extent(x, 1)
+            .bound_extent(y, 1);
     }
 };
 
