@@ -186,7 +186,7 @@ private:
                    block = area[5];
         const Expr column = turn * threads + thread, sample = (first_word(block) + column) * word + lane;
         const Expr output_row = band_of(block) * band_rows + row;
-        area.where(output_row < output.height());
+        area.where(StripSums::tested_by_each_thread(output_row) < output.height());
         area.where(column < strip_words);
         // Each case has a store of its own, so that a word's means are worked out in one way only. Halide
         // would put this test after that work if it held a promise.

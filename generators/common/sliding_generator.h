@@ -139,7 +139,7 @@ private:
                   shape.channels * strips * divide_up(height, band_rows), "area");
         const Expr own = area.x * threads + area.y;
         const Site site = site_in(area.w, own, area.z);
-        area.where(site.y < top + height);
+        area.where(StripSums::tested_by_each_thread(site.y) < top + height);
         area.where(own < strip_pixels);
         area.where(site.pixel < left + width);
         // Column 0 of the sums lies just before the first pixel's window.

@@ -85,6 +85,12 @@ public:
         return sums_(Halide::unsafe_promise_clamped(column, 0, layout_.columns() - 1), slot, row, block);
     }
 
+    /// For a row in one of the consumer's conditions. Halide would otherwise put that test around the block's
+    /// barriers, and PoCL compiles such kernels wrongly. It never moves a test that holds a promise.
+    static Halide::Expr tested_by_each_thread(const Halide::Expr& row) {
+        return Halide::unsafe_promise_clamped(row, row, row);
+    }
+
     /// The consumer's loop over a band's rows must be serial, and stand directly inside that over blocks.
     void schedule(const Halide::LoopLevel& each_row, const Halide::LoopLevel& each_block) {
         using namespace Halide;
