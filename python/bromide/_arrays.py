@@ -51,7 +51,7 @@ class Input:
             raise TypeError(f"the array is {self.dtype}, and must be one of {', '.join(names)}")
 
 
-def _checked_out(library: Library, out: Tensor, shape: Sequence[int], dtype: DType) -> _native.Array:
+def _checked_out(library: Library, out: Tensor, shape: Sequence[int], dtype: DType) -> Input:
     if not library.can_write(out):
         raise TypeError("out must be a writable array of the image's library and device")
     given = Input(out, library)
@@ -59,7 +59,7 @@ def _checked_out(library: Library, out: Tensor, shape: Sequence[int], dtype: DTy
         raise ValueError(f"out has the shape {given.shape}, and the result has {tuple(shape)}")
     if given.dtype != dtype:
         raise TypeError(f"out is {given.dtype}, and the result is {dtype}")
-    return given.array
+    return given
 
 
 def make_result(
@@ -82,8 +82,9 @@ def make_result(
     written_type = dtype if written_type is None else written_type
     try:
         if out is not None:
-            target = _checked_out(library, out, shape, dtype)
-            is_own_memory = not isinstance(out, np.ndarray) or np.may_share_memory(out, library.take(out))
+            given = _checked_out(library, out, shape, dtype)
+            target = given.array
+            is_own_memory = not isinstance(out, np.ndarray) or np.may_share_memory(out, given.tensor)
             spoils_input = any(
                 target.overlaps(each.array) and not (works_in_place and target.has_layout_of(each.array))
                 for each in inputs

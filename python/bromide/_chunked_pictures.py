@@ -75,7 +75,7 @@ def _apply(chunk: Tensor, shares: Tensor, plan: tuple[_Grid, Options, bytes], bl
     grid, options, look = plan
     pictures, box, shape = Pictures(chunk, options), grid.box_at(block_id), list(chunk.shape)
     shape[grid.axes.column], shape[grid.axes.row] = box[2:]
-    grader, grade, levels = pictures.graders(options)[0], _native.Grade.from_bytes(look), _levels(shares, pictures)
+    grader, grade, levels = pictures.graders()[0], _native.Grade.from_bytes(look), _levels(shares, pictures)
     return pictures.result(
         lambda results: _native.apply_to_tile(grader, grid.tile(box), pictures.frames[0], grade, levels, results[0]),
         shape=shape,

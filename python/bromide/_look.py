@@ -93,7 +93,7 @@ def apply(look: Look, image: Tensor, options: Options, out: Tensor) -> Tensor:
     if is_lazy(image):
         return ChunkedPicture(image, options).graded(look._grade.borrowed(float(options.strength)), out)
     pictures = Pictures(image, options)
-    graders = pictures.graders(options)
+    graders = pictures.graders()
     grade = look._grade.borrowed(float(options.strength))
 
     def write(results: Sequence[_native.Picture]) -> None:
@@ -113,7 +113,7 @@ def fit_look(image: Tensor, reference: Tensor, options: Options) -> Look:
         pictures = Pictures(image, options)
         if not pictures.frames:
             raise ValueError("the batch has no frame to fit a look to")
-        graders = pictures.graders(options)
+        graders = pictures.graders()
         wanted = measure_references(reference, pictures, options)
         colours = _native.Colours()
         for grader, frame in zip(graders, pictures.frames):

@@ -63,10 +63,10 @@ class Pictures:
             works_in_place=True,
         )
 
-    def graders(self, options: Options) -> list[_native.Grader]:
+    def graders(self) -> list[_native.Grader]:
         """One for each frame, with that frame's mask."""
-        masks = masks_of(options.mask, len(self.frames))
-        graders = [_native.Grader(options.native(mask), self.source.library.queue) for mask in masks]
+        masks = masks_of(self._options.mask, len(self.frames))
+        graders = [_native.Grader(self._options.native(mask), self.source.library.queue) for mask in masks]
         warn(dict.fromkeys(message for grader in graders for message in grader.warnings()))
         return graders * len(self.frames) if len(masks) == 1 else graders
 

@@ -42,7 +42,7 @@ def _grade_together(
 def _grade_each(pictures: Pictures, reference: Tensor, results: Sequence[_native.Picture], options: Options) -> None:
     if pictures.axes.is_batch and _grade_together(pictures, reference, results, options):
         return
-    graders = pictures.graders(options)
+    graders = pictures.graders()
     wanted = measure_references(reference, pictures, options)
     for grader, frame, result in zip(graders, pictures.frames, results):
         colours, warnings = grader.measure(frame)
@@ -52,7 +52,7 @@ def _grade_each(pictures: Pictures, reference: Tensor, results: Sequence[_native
 def _start_sequence(
     first: Pictures, reference: Tensor, timing: _native.Timing, neighbours: int, options: Options
 ) -> _native.SequenceGrader:
-    graders = first.graders(options)
+    graders = first.graders()
     if any(grader is not graders[0] for grader in graders):
         raise ValueError(f"the sequence {timing.name} takes one mask for all its frames")
     if reference is None and timing == _native.Timing.smooth:
