@@ -15,16 +15,20 @@
 #include <type_traits>
 #include <vector>
 
-// PNG and JPEG files: the CMake target bromide::io. Threads may load and save at the same time.
+// Picture files: the CMake target bromide::io. Threads may load and save at the same time.
 
 namespace bromide {
 
-enum class FileFormat { png, jpeg };
+enum class FileFormat { png, jpeg, tiff, webp, heic, avif };
 
-/// Every format that can be read.
+/// Every format that this build can read. All but PNG and JPEG are optional, and a file in one that the build
+/// lacks is an `unavailable` Error.
 std::vector<FileFormat> file_formats();
 
-/// For messages: "PNG" or "JPEG".
+/// False for HEIC and AVIF, which are only read, and for a format that this build lacks.
+bool can_write(FileFormat format);
+
+/// For messages, such as "PNG".
 const char* format_name(FileFormat format);
 
 /// In lower case and with their dots. The usual one comes first.
@@ -35,6 +39,9 @@ std::vector<std::string> output_extensions();
 
 /// The format that `save` writes there, which goes by the extension, in any letter case.
 std::optional<FileFormat> output_format(const std::filesystem::path& path);
+
+/// The format that a name's extension stands for, whether or not it can be written.
+std::optional<FileFormat> named_format(const std::filesystem::path& path);
 
 /// The format of a file that begins with these bytes. The first 16 are enough.
 std::optional<FileFormat> format_of(const uint8_t* bytes, std::size_t size);
@@ -72,11 +79,11 @@ struct LoadOptions {
 };
 
 struct SaveOptions {
-    int quality = 95;  ///< For JPEG, 1 to 100.
+    int quality = 95;  ///< For JPEG and lossy WebP, 1 to 100.
     int threads = 0;   ///< The most to use, with the caller's; 0 means host_threads(). No byte depends on it.
 };
 
-/// Reads a PNG or JPEG, whatever its name, to the host. Palettes and depths under 8 bits are expanded, and
+/// Reads a picture, whatever its name, to the host. Palettes and depths under 8 bits are expanded, and
 /// CMYK becomes sRGB.
 Photo load_photo(const std::filesystem::path& path, const LoadOptions& options = {});
 

@@ -66,6 +66,9 @@ struct Metadata {
     /// What else the file held, in words, such as "an MP4 video". Saving names these in one warning.
     std::vector<std::string> not_kept{};
 
+    /// Whether the file's compression had lost detail. WebP, which has both kinds, is then written lossy.
+    bool is_lossy = false;
+
     /// What `exif` says; upright if it says nothing.
     Orientation orientation() const;
 };

@@ -38,7 +38,13 @@ add_library(bromide_io STATIC
     xmp.cpp)
 add_library(bromide::io ALIAS bromide_io)
 set_target_properties(bromide_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
+target_include_directories(bromide_io PRIVATE . ..)
 target_link_libraries(bromide_io
     PUBLIC bromide
     PRIVATE JPEG::JPEG PNG::PNG ZLIB::ZLIB PkgConfig::BROMIDE_LCMS2 PkgConfig::BROMIDE_EXIF Threads::Threads)
 bromide_warnings(bromide_io)
+
+include(${PROJECT_SOURCE_DIR}/cmake/optional_formats.cmake)
+bromide_optional_format(TIFF MODULES libtiff-5 SOURCES)
+bromide_optional_format(WEBP MODULES libwebp-0 SOURCES)
+bromide_optional_format(HEIF MODULES libheif-0 SOURCES)

@@ -7,14 +7,44 @@
 namespace bromide {
 namespace io {
 
-Reader read_png, read_jpeg;
-Writer write_png, write_jpeg;
+Reader read_png, read_jpeg, read_tiff, read_webp, read_heif;
+Writer write_png, write_jpeg, write_tiff, write_webp;
 
 namespace {
+
+using namespace std::string_view_literals;
 
 constexpr std::array codecs{
     Codec{FileFormat::png, "PNG", {".png"}, {"\x89PNG\r\n\x1a\n"}, read_png, write_png},
     Codec{FileFormat::jpeg, "JPEG", {".jpg", ".jpeg", ".jpe", ".jfif"}, {"\xff\xd8"}, read_jpeg, write_jpeg},
+    Codec{FileFormat::tiff,
+          "TIFF",
+          {".tif", ".tiff"},
+          {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
+          BROMIDE_WITH_TIFF ? read_tiff : nullptr,
+          BROMIDE_WITH_TIFF ? write_tiff : nullptr,
+          "libtiff"},
+    Codec{FileFormat::webp,
+          "WebP",
+          {".webp"},
+          {"RIFF????WEBP"},
+          BROMIDE_WITH_WEBP ? read_webp : nullptr,
+          BROMIDE_WITH_WEBP ? write_webp : nullptr,
+          "libwebp"},
+    Codec{FileFormat::heic,
+          "HEIC",
+          {".heic", ".heif", ".hif"},
+          {"????ftyphei", "????ftyphev", "????ftypmif1", "????ftypmsf1"},
+          BROMIDE_WITH_HEIF ? read_heif : nullptr,
+          nullptr,
+          "libheif"},
+    Codec{FileFormat::avif,
+          "AVIF",
+          {".avif"},
+          {"????ftypavif", "????ftypavis"},
+          BROMIDE_WITH_HEIF ? read_heif : nullptr,
+          nullptr,
+          "libheif"},
 };
 
 constexpr std::size_t longest_signature = 16;
@@ -29,13 +59,22 @@ const Codec& codec_of(FileFormat format) {
                 "there is no file format number " + std::to_string(static_cast<int>(format)));
 }
 
-/// With `or_less`, a file that ends inside a signature counts too.
+const Codec& if_built(const Codec& codec) {
+    if (codec.read == nullptr) {
+        throw Error(ErrorCode::unavailable, std::string("this build of Bromide has no ") + codec.name +
+                                                ", because it was made without " + codec.library);
+    }
+    return codec;
+}
+
+/// With `or_less`, a file that ends inside a signature counts too, unless any bytes would do up to there.
 const Codec* codec_beginning(std::string_view start, bool or_less) {
     const auto agrees = [](char wanted, char found) { return wanted == '?' || wanted == found; };
     for (const Codec& codec : codecs) {
         for (std::string_view signature : codec.signatures) {
             signature = or_less ? signature.substr(0, start.size()) : signature;
-            if (!signature.empty() && signature.size() <= start.size() &&
+            if (signature.find_first_not_of('?') != std::string_view::npos &&
+                signature.size() <= start.size() &&
                 std::equal(signature.begin(), signature.end(), start.begin(), agrees)) {
                 return &codec;
             }
@@ -50,7 +89,7 @@ const Codec& codec_to_read(ByteSource& source) {
     refuse_if_empty(source);
     const std::string_view start = source.peek(longest_signature);
     if (const Codec* codec = codec_beginning(start, false)) {
-        return *codec;
+        return if_built(*codec);
     }
     if (codec_beginning(start, true) != nullptr) {
         source.refuse_as_incomplete();
@@ -62,7 +101,7 @@ const Codec& codec_to_read(ByteSource& source) {
 }
 
 const Codec& codec_to_write(FileFormat format) {
-    const Codec& codec = codec_of(format);
+    const Codec& codec = if_built(codec_of(format));
     if (codec.write == nullptr) {
         throw Error(ErrorCode::file_format, codec.name + std::string(" can be read, but not written"));
     }
@@ -70,8 +109,8 @@ const Codec& codec_to_write(FileFormat format) {
 }
 
 const Codec& codec_to_write(const std::filesystem::path& path) {
-    if (const std::optional<FileFormat> format = output_format(path)) {
-        return codec_of(*format);
+    if (const std::optional<FileFormat> format = named_format(path)) {
+        return codec_to_write(*format);
     }
     throw Error(ErrorCode::file_format, "the name must end in " + listed(output_extensions(), "or"));
 }
@@ -96,10 +135,17 @@ void require_pixel_data(ByteSource& source, uint64_t least_bytes, uint64_t width
 }  // namespace io
 
 std::vector<FileFormat> file_formats() {
-    std::vector<FileFormat> formats(io::codecs.size());
-    std::transform(io::codecs.begin(), io::codecs.end(), formats.begin(),
-                   [](const io::Codec& codec) { return codec.format; });
+    std::vector<FileFormat> formats;
+    for (const io::Codec& codec : io::codecs) {
+        if (codec.read != nullptr) {
+            formats.push_back(codec.format);
+        }
+    }
     return formats;
+}
+
+bool can_write(FileFormat format) {
+    return io::codec_of(format).write != nullptr;
 }
 
 const char* format_name(FileFormat format) {
@@ -123,9 +169,14 @@ std::vector<std::string> output_extensions() {
 }
 
 std::optional<FileFormat> output_format(const std::filesystem::path& path) {
+    const std::optional<FileFormat> format = named_format(path);
+    return format && can_write(*format) ? format : std::nullopt;
+}
+
+std::optional<FileFormat> named_format(const std::filesystem::path& path) {
     const std::string extension = io::in_lower_case(path.extension().string());
     for (const io::Codec& codec : io::codecs) {
-        if (codec.write != nullptr && !extension.empty() &&
+        if (!extension.empty() &&
             std::count(codec.extensions.begin(), codec.extensions.end(), extension) != 0) {
             return codec.format;
         }

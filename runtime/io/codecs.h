@@ -25,10 +25,11 @@ struct Codec {
 
     FileFormat format;
     const char* name;
-    List extensions;  ///< In lower case, with the usual one first.
-    List signatures;  ///< How a file may begin. A question mark stands for any byte.
-    Reader* read;
-    Writer* write;  ///< Null for a format that is only read.
+    List extensions;           ///< In lower case, with the usual one first.
+    List signatures;           ///< How a file may begin. A question mark stands for any byte.
+    Reader* read;              ///< Null if this build lacks the format.
+    Writer* write;             ///< Null for a format that is only read, too.
+    const char* library = "";  ///< What a build needs to have an optional format.
 };
 
 /// The codec for the source's first bytes, which stay unread. Throws if there is none.

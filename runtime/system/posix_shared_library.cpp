@@ -7,20 +7,20 @@
 
 namespace bromide::detail {
 
-SharedLibrary::SharedLibrary(const char* file, bool built)
-    : handle_(built ? dlopen(file, RTLD_LAZY | RTLD_LOCAL) : nullptr) {
+SharedLibrary::SharedLibrary(const char* file, bool built, const char* kind)
+    : handle_(built ? dlopen(file, RTLD_LAZY | RTLD_LOCAL) : nullptr), kind_(kind) {
     if (!built) {
         throw Error(ErrorCode::unavailable, "this build of Bromide leaves that backend out");
     }
     if (handle_ == nullptr) {
-        throw Error(ErrorCode::unavailable, std::string("no driver (") + dlerror() + ")");
+        throw Error(ErrorCode::unavailable, std::string("no ") + kind + " (" + dlerror() + ")");
     }
 }
 
 SharedLibrary::Function SharedLibrary::operator[](const char* name) const {
     void* address = dlsym(handle_, name);
     if (address == nullptr) {
-        throw Error(ErrorCode::unavailable, std::string("the driver is too old: it lacks ") + name);
+        throw Error(ErrorCode::unavailable, std::string("the ") + kind_ + " is too old: it lacks " + name);
     }
     return {address};
 }

@@ -2,11 +2,11 @@
 
 namespace bromide::detail {
 
-/// A driver library, loaded for good. A missing library or function is an `unavailable` Error.
+/// A driver or a codec's library, loaded for good. A missing library or function is an `unavailable` Error.
 class SharedLibrary {
 public:
-    /// `built` says whether this build of Bromide has the backend that needs it.
-    SharedLibrary(const char* file, bool built);
+    /// `built` says whether this build of Bromide has the backend that needs it. Messages call it `kind`.
+    SharedLibrary(const char* file, bool built, const char* kind = "driver");
 
     /// Converts to any function pointer, so that a table of functions can initialise its members.
     struct Function {
@@ -22,6 +22,7 @@ public:
 
 private:
     void* handle_;
+    const char* kind_;
 };
 
 }  // namespace bromide::detail
