@@ -46,5 +46,7 @@ bromide_warnings(bromide_io)
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_formats.cmake)
 bromide_optional_format(TIFF MODULES libtiff-5 SOURCES)
-bromide_optional_format(WEBP MODULES libwebp-0 SOURCES)
-bromide_optional_format(HEIF MODULES libheif-0 SOURCES)
+bromide_optional_format(WEBP MODULES libwebp libwebpdemux libwebpmux
+    SOURCES webp/webp_reader.cpp webp/webp_writer.cpp)
+bromide_optional_format(HEIF MODULES libheif>=1.15
+    SOURCES heif/heif_api.cpp heif/heif_boxes.cpp heif/heif_metadata.cpp heif/heif_pixels.cpp heif/heif_reader.cpp)

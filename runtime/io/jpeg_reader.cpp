@@ -58,6 +58,7 @@ public:
 
         Photo photo;
         photo.metadata = {icc_profile(), {}, {}, subsampling(), density()};
+        photo.metadata.is_lossy = true;
         const std::vector<JpegSegment> segments = saved_segments();
         read_segments(segments, photo.metadata);
         if (photo.metadata.icc_profile.empty() && codec_.num_components == 3 &&
