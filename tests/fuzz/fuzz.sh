@@ -21,7 +21,7 @@ if [[ ! -e fuzzer || -n $(find "$root"/{include,runtime/io,tests/fuzz} -newer fu
     printf '#include "%s"\n' "$root"/runtime/io/*.cpp "$root/tests/fuzz/targets.cpp" >all.cpp
     read -ra libraries <<<"$(pkg-config --cflags --libs libjpeg libpng zlib lcms2 libexif)"
     clang++ -std=c++17 -gline-tables-only "${flags[@]}" -I"$root/include" all.cpp "$build/lib/libbromide.a" \
-        "${libraries[@]}" -o fuzzer
+        -DBROMIDE_WITH_{TIFF,WEBP,HEIF}=0 "${libraries[@]}" -o fuzzer
 fi
 "$build/bin/write_fuzz_seeds" seeds
 

@@ -50,6 +50,9 @@ void cube_target(const Bytes& bytes) {
 void check_resaved(const Photo& photo) {
     const bool turned = photo.metadata.orientation() >= Orientation::transpose;
     for (const FileFormat format : file_formats()) {
+        if (!can_write(format)) {
+            continue;
+        }
         Warnings warnings;
         Photo back = resaved(photo, format, warnings);
         make_upright(back, 1);

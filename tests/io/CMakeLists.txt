@@ -11,6 +11,14 @@ bromide_add_test(io_files_test
     attachments_test.cpp conversion_test.cpp cube_test.cpp layouts_test.cpp memory_test.cpp
     metadata_test.cpp pixels_test.cpp png_bands_test.cpp texts_test.cpp
     LIBRARIES io_fixtures ZLIB::ZLIB)
+if(BROMIDE_WITH_WEBP AND BROMIDE_WEBP_FOUND)
+    target_sources(io_files_test PRIVATE webp_test.cpp)
+    add_test(NAME webp_readers
+        COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/webp_readers_test.py $<TARGET_FILE:transfer>)
+endif()
+if(BROMIDE_WITH_HEIF AND BROMIDE_HEIF_FOUND)
+    target_sources(io_files_test PRIVATE heif_test.cpp)
+endif()
 # The sanitizers, which also run the program above, cannot work under this one's caps.
 bromide_add_test(io_limits_test limits_test.cpp LIBRARIES io_fixtures)
 bromide_add_test(io_access_test access_test.cpp LIBRARIES io_fixtures)

@@ -84,7 +84,7 @@ TEST_CASE("a float is saved as the nearest level, however close the next one is"
 }
 
 TEST_CASE("the order of channels and the strides change no byte of a file") {
-    const FileFormat format = GENERATE(from_range(file_formats()));
+    const FileFormat format = GENERATE(from_range(writable_formats()));
     Metadata metadata;
     metadata.exif = exif_block({GENERATE(1, 7)});
     // This is wider than one piece of conversion, and several strips and bands high.
@@ -144,8 +144,9 @@ TEST_CASE("with one thread allowed, converting for a file starts no other") {
     const Image<float> pixels(1500, 300, 4);
     const auto threads_after_the_work = [&] {
         set_host_threads(16);
-        save(pixels, folder.file("a.jpg"), {95, 1});
-        save(pixels, folder.file("a.png"), {95, 1});
+        for (const FileFormat format : writable_formats()) {
+            save(pixels, folder.file("a" + format_extensions(format).at(0)), {95, 1});
+        }
         load<uint8_t>(folder.file("a.png"), {1'000'000, 1});
         return std::to_string(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}));
     };

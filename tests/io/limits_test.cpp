@@ -32,7 +32,7 @@ std::string outcome_under_caps(const Bytes& file) {
     return under_caps([&] {
         const Photo photo = decoded(file, {LoadOptions().max_pixels, 1});
         Warnings warnings = photo.warnings;
-        for (const FileFormat format : file_formats()) {
+        for (const FileFormat format : writable_formats()) {
             Bytes saved;
             const Warnings more = encode_photo(photo, format, saved, "output", {95, 1});
             warnings.insert(warnings.end(), more.begin(), more.end());
@@ -127,7 +127,7 @@ TEST_CASE("a huge file is read no further than it must be") {
         std::filesystem::resize_file(path, std::uintmax_t{20} << 30);  // This takes no room on the disk.
         return under_caps([&] { return "width " + std::to_string(load_photo(path).width()); });
     };
-    CHECK(mentions(outcome_with_long_tail(bytes_of("RIFF")), "not a PNG or JPEG"));
+    CHECK(mentions(outcome_with_long_tail(bytes_of("RIFF")), "not a PNG, JPEG"));
     CHECK(outcome_with_long_tail(png_file({})) == "width 1");
     CHECK(outcome_with_long_tail(libjpeg_file(smooth_image(8, 8, 3))) == "width 8");
     CHECK(

@@ -11,7 +11,7 @@ using namespace bromide;
 using namespace bromide::test;
 
 TEST_CASE("every format gives the same bytes, photo and warnings in memory as in a file") {
-    const FileFormat format = GENERATE(from_range(file_formats()));
+    const FileFormat format = GENERATE(from_range(writable_formats()));
     CAPTURE(format_name(format));
     const ScratchFolder folder;
     const Path path = folder.file("a" + format_extensions(format).at(0));
@@ -37,7 +37,7 @@ TEST_CASE("every format gives the same bytes, photo and warnings in memory as in
 }
 
 TEST_CASE("every format can be read from a pipe") {
-    const FileFormat format = GENERATE(from_range(file_formats()));
+    const FileFormat format = GENERATE(from_range(writable_formats()));
     Bytes bytes;
     encode_photo(noise_image<uint8_t>(400, 300, 3), {}, format, bytes, "a");
     const ScratchFolder folder;
@@ -50,14 +50,14 @@ TEST_CASE("every format can be read from a pipe") {
 }
 
 TEST_CASE("bad bytes in memory are refused under the name that the caller gave") {
-    const FileFormat format = GENERATE(from_range(file_formats()));
+    const FileFormat format = GENERATE(from_range(writable_formats()));
     Bytes bytes;
     encode_photo(smooth_image(30, 20, 3), {}, format, bytes, "a");
     check_error(ErrorCode::too_large, "input: 30 x 20", [&] { decoded(bytes, {599}); });
     bytes.resize(bytes.size() - 20);
     check_error(ErrorCode::file_format, "input: the file is truncated", [&] { decoded(bytes); });
     check_error(ErrorCode::file_format, "input: the file is empty", [] { decoded({}); });
-    check_error(ErrorCode::file_format, "input: not a PNG or JPEG", [] { decoded(bytes_of("GIF89a")); });
+    check_error(ErrorCode::file_format, "input: not a PNG, JPEG", [] { decoded(bytes_of("GIF89a")); });
     check_error(ErrorCode::invalid_argument, "null", [] { decode_photo(nullptr, 9, "input"); });
     CHECK_FALSE(format_of(bytes.data(), 1));
     CHECK_FALSE(format_of(nullptr, 0));

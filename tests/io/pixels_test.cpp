@@ -189,8 +189,8 @@ TEST_CASE_METHOD(Files, "missing, empty and foreign files are refused") {
     check_refused([&] { load_photo(png); }, ErrorCode::file_access, png, "No such file");
     check_refused([&] { load_photo(file(".")); }, ErrorCode::file_access, file("."), "directory");
     check_unreadable({}, "empty");
-    check_unreadable(bytes_of("GIF89a, and more"), "not a PNG or JPEG");
-    check_unreadable({0xff, 0xfe, 'a', 0}, "not a PNG or JPEG");
+    check_unreadable(bytes_of("GIF89a, and more"), "not a PNG, JPEG");
+    check_unreadable({0xff, 0xfe, 'a', 0}, "not a PNG, JPEG");
     check_unreadable(libjpeg_file(smooth_image(8, 8, 2)), "2 components");
 }
 

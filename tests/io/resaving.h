@@ -1,11 +1,19 @@
 #pragma once
 
+#include <functional>
+
 #include "foreign_inputs.h"
 
 namespace bromide::test {
 
 inline Photo decoded(const Bytes& file, const LoadOptions& options = {}) {
     return decode_photo(file.data(), file.size(), "input", options);
+}
+
+inline std::vector<FileFormat> writable_formats() {
+    std::vector<FileFormat> formats = file_formats();
+    formats.erase(std::remove_if(formats.begin(), formats.end(), std::not_fn(can_write)), formats.end());
+    return formats;
 }
 
 inline Photo photo_with(const Metadata& metadata, int channels = 3) {

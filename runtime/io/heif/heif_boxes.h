@@ -1,7 +1,11 @@
 #pragma once
 
+#include <bromide/photo.h>
+
 #include <set>
 #include <string_view>
+#include <variant>
+#include <vector>
 
 #include "byte_source.h"
 
@@ -9,10 +13,24 @@
 
 namespace bromide::io {
 
-/// The views last until the source is used again.
+/// A rectangle, by its size and by how far its centre is from the picture's.
+struct HeifCrop {
+    double width;
+    double height;
+    double x_offset;
+    double y_offset;
+};
+
+using HeifTransform = std::variant<Orientation, HeifCrop>;
+
 struct HeifBoxes {
-    std::string_view bytes;    ///< All of the boxes.
-    std::string_view trailer;  ///< The start of whatever follows them.
+    Bytes for_libheif;         ///< All of the boxes, with `transforms` taken out of them.
+    std::string_view trailer;  ///< The start of whatever follows, until the source is used again.
+
+    /// What is to be done to the decoded picture, in order. Left to libheif, these would miss the alpha of
+    /// many AVIFs, and version 1.15 cannot mirror samples of over 8 bits.
+    std::vector<HeifTransform> transforms;
+
     bool is_avif = false;
     bool has_still_picture = false;
     bool has_sequence = false;

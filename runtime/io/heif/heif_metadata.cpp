@@ -53,6 +53,21 @@ void apply_colour_codes(const ColourCodes& codes, Photo& photo) {
     }
 }
 
+/// The matrices for which libheif gives wrong colours, and no error.
+bool is_converted_wrongly(const ColourCodes& codes, const Photo& photo) {
+    switch (codes.matrix) {
+        case heif_matrix_coefficients_YCgCo:
+            return !codes.full_range || std::holds_alternative<Image<uint16_t>>(photo.pixels);
+        case heif_matrix_coefficients_ITU_R_BT_2020_2_constant_luminance:
+        case heif_matrix_coefficients_SMPTE_ST_2085:
+        case heif_matrix_coefficients_chromaticity_derived_constant_luminance:
+        case heif_matrix_coefficients_ICtCp:
+            return true;
+        default:
+            return false;
+    }
+}
+
 /// The block opens with four bytes that count those between them and the TIFF header.
 Bytes exif_in(const Bytes& block) {
     constexpr std::size_t count_size = 4;
@@ -181,6 +196,10 @@ void read_heif_metadata(const HeifHandle& picture, const std::optional<ColourCod
     }
     if (codes) {
         apply_colour_codes(*codes, photo);
+        if (!photo.is_grey() && is_converted_wrongly(*codes, photo)) {
+            photo.warnings.push_back("libheif does not fully support colour matrix " +
+                                     std::to_string(codes->matrix) + ", so the colours may be wrong");
+        }
     }
     // libheif does not tell how the pixels were coded, but encoders keep them as RGB only to be lossless.
     metadata.is_lossy = !codes || codes->matrix != heif_matrix_coefficients_RGB_GBR;

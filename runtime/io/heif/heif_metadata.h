@@ -19,7 +19,7 @@ struct ColourCodes {
 /// Those of the picture's colour box, or else those that libheif gives for its decoded pixels.
 std::optional<ColourCodes> colour_codes_of(const HeifHandle& picture, const HeifImage& decoded);
 
-/// Fills the metadata of a photo that has its pixels, which libheif has turned and cropped.
+/// Fills the metadata of a photo that has its pixels, which are turned and cropped.
 void read_heif_metadata(const HeifHandle& picture, const std::optional<ColourCodes>& codes, Photo& photo);
 
 }  // namespace bromide::io

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "converted_rows.h"
+#include "orientation.h"
 #include "parallel.h"
 
 namespace bromide::io {
@@ -40,15 +41,47 @@ bool is_grey(const HeifImage& decoded) {
 }
 
 struct Plane {
-    const uint8_t* samples;
-    int row_bytes;
-    int width;
-    int height;
+    ConstPixelView upright;
     int bits;
     bool has_limited_range;
 };
 
-std::vector<Plane> planes_of(const HeifImage& decoded, bool has_limited_range) {
+/// The first pixel and the count of pixels that a crop leaves along one axis.
+std::pair<int, int> cropped_span(int whole, double size, double offset) {
+    const double start = std::floor(offset + (whole - size) / 2);
+    const double first = std::max(start, 0.0);
+    const double end = std::min<double>(start + std::round(size), whole);
+    if (first >= end) {
+        throw Error(ErrorCode::file_format, "the file is damaged (its crop leaves no pixels)");
+    }
+    return {static_cast<int>(first), static_cast<int>(end - first)};
+}
+
+ConstPixelView cropped(ConstPixelView view, const HeifCrop& crop) {
+    const auto [left, width] = cropped_span(view.width(), crop.width, crop.x_offset);
+    const auto [top, height] = cropped_span(view.height(), crop.height, crop.y_offset);
+    return view.region({left, top, width, height});
+}
+
+Plane plane_of(const HeifImage& decoded, heif_channel channel, const PlaneCoding& coding) {
+    int row_bytes = 0;
+    const uint8_t* samples = heif().heif_image_get_plane_readonly(decoded.get(), channel, &row_bytes);
+    const int bits = heif().heif_image_get_bits_per_pixel_range(decoded.get(), channel);
+    if (samples == nullptr || bits < 8 || bits > 16) {
+        throw Error(ErrorCode::file_format, "only samples of 8 to 16 bits are supported");
+    }
+    const PixelFormat format{bits == 8 ? SampleType::uint8 : SampleType::uint16, Channels::grey};
+    ConstPixelView view(samples, heif().heif_image_get_width(decoded.get(), channel),
+                        heif().heif_image_get_height(decoded.get(), channel), format,
+                        Strides::interleaved(format, row_bytes));
+    for (const HeifTransform& transform : coding.transforms) {
+        const auto* crop = std::get_if<HeifCrop>(&transform);
+        view = crop != nullptr ? cropped(view, *crop) : seen_upright(view, std::get<Orientation>(transform));
+    }
+    return {view, bits, coding.has_limited_range && channel == heif_channel_Y};
+}
+
+std::vector<Plane> planes_of(const HeifImage& decoded, const PlaneCoding& coding) {
     std::vector<heif_channel> channels = is_grey(decoded)
                                              ? std::vector{heif_channel_Y}
                                              : std::vector{heif_channel_R, heif_channel_G, heif_channel_B};
@@ -57,15 +90,9 @@ std::vector<Plane> planes_of(const HeifImage& decoded, bool has_limited_range) {
     }
     std::vector<Plane> planes;
     for (const heif_channel channel : channels) {
-        Plane& plane = planes.emplace_back();
-        plane.samples = heif().heif_image_get_plane_readonly(decoded.get(), channel, &plane.row_bytes);
-        plane.width = heif().heif_image_get_width(decoded.get(), channel);
-        plane.height = heif().heif_image_get_height(decoded.get(), channel);
-        plane.bits = heif().heif_image_get_bits_per_pixel_range(decoded.get(), channel);
-        plane.has_limited_range = has_limited_range && channel == heif_channel_Y;
-        if (plane.samples == nullptr || plane.bits < 8 || plane.bits > 16 || plane.width != planes[0].width ||
-            plane.height != planes[0].height) {
-            throw Error(ErrorCode::file_format, "the file is damaged (its channels do not fit together)");
+        const ConstPixelView added = planes.emplace_back(plane_of(decoded, channel, coding)).upright;
+        if (added.width() != planes[0].upright.width() || added.height() != planes[0].upright.height()) {
+            throw Error(ErrorCode::file_format, "the file is damaged (its channels differ in size)");
         }
     }
     return planes;
@@ -85,28 +112,37 @@ std::vector<T> levels_of(const Plane& plane) {
     return levels;
 }
 
+/// Fills one channel of the image, within the tile.
 template <class Stored, class T>
-void spread_row(const Stored* from, const T* levels, int width, int channels, T* to) {
-    for (std::ptrdiff_t x = 0; x < width; ++x) {
-        to[x * channels] = levels[from[x]];
+void copy_tile(ConstPixelView plane, const T* levels, const Box& tile, int channel, Image<T>& image) {
+    const std::ptrdiff_t from_step = plane.strides().pixel / std::ptrdiff_t{sizeof(Stored)};
+    const std::ptrdiff_t to_step = image.channels();
+    const int width = tile.width;
+    for (int y = tile.y; y < tile.y + tile.height; ++y) {
+        const auto* from = static_cast<const Stored*>(plane.address(tile.x, y));
+        T* const to = &image(tile.x, y) + channel;
+        for (int x = 0; x < width; ++x) {
+            to[x * to_step] = levels[from[x * from_step]];
+        }
     }
 }
 
 template <class T>
 Image<T> interleaved(const std::vector<Plane>& planes, bool is_premultiplied, int threads) {
+    const int width = planes[0].upright.width();
+    const int height = planes[0].upright.height();
     const auto channels = static_cast<int>(planes.size());
     std::vector<std::vector<T>> levels(channels);
     std::transform(planes.begin(), planes.end(), levels.begin(), levels_of<T>);
-    Image<T> image(planes[0].width, planes[0].height, channels, Device(), uninitialized);
-    parallel_for(image.height(), threads, [&](int y) {
-        for (int c = 0; c < channels; ++c) {
-            const uint8_t* row = planes[c].samples + std::ptrdiff_t{y} * planes[c].row_bytes;
-            T* const to = &image(0, y) + c;
-            if (planes[c].bits == 8) {
-                spread_row(row, levels[c].data(), image.width(), channels, to);
-            } else {
-                spread_row(reinterpret_cast<const uint16_t*>(row), levels[c].data(), image.width(), channels,
-                           to);
+    Image<T> image(width, height, channels, Device(), uninitialized);
+    constexpr int side = 128;  // Square tiles keep a turned plane's columns in the cache.
+    parallel_for((height - 1) / side + 1, threads, [&](int tile_row) {
+        const int top = tile_row * side;
+        for (int left = 0; left < width; left += side) {
+            const Box tile{left, top, std::min(side, width - left), std::min(side, height - top)};
+            for (int c = 0; c < channels; ++c) {
+                const auto copy = planes[c].bits == 8 ? copy_tile<uint8_t, T> : copy_tile<uint16_t, T>;
+                copy(planes[c].upright, levels[c].data(), tile, c, image);
             }
         }
     });
@@ -139,8 +175,8 @@ HeifImage decode_planes(const HeifHandle& picture, bool is_av1) {
     return decode_as(picture, is_av1, heif_colorspace_RGB, heif_chroma_444);
 }
 
-decltype(Photo::pixels) pixels_of(const HeifImage& decoded, PlaneCoding coding, int threads) {
-    const std::vector<Plane> planes = planes_of(decoded, coding.has_limited_range);
+decltype(Photo::pixels) pixels_of(const HeifImage& decoded, const PlaneCoding& coding, int threads) {
+    const std::vector<Plane> planes = planes_of(decoded, coding);
     if (planes[0].bits == 8) {
         return interleaved<uint8_t>(planes, coding.is_premultiplied, threads);
     }

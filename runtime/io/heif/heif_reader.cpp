@@ -20,7 +20,7 @@ HeifHandle primary_picture(const Context& context) {
 }
 
 void set_limits(const Context& context, const HeifHandle& picture, const LoadOptions& options) {
-    // libheif decodes the whole stored picture before it crops it.
+    // The whole stored picture is decoded, even if it is then cropped.
     const auto width = static_cast<uint32_t>(heif().heif_image_handle_get_ispe_width(picture.get()));
     const auto height = static_cast<uint32_t>(heif().heif_image_handle_get_ispe_height(picture.get()));
     check_pixel_limit(width, height, options);
@@ -71,15 +71,16 @@ Photo read_heif(ByteSource& source, const LoadOptions& options) {
         throw Error(ErrorCode::file_format, "the file is a sequence with no still picture");
     }
     const Context context(heif().heif_context_alloc(), heif().heif_context_free);
-    check_heif(heif().heif_context_read_from_memory_without_copy(context.get(), boxes.bytes.data(),
-                                                                 boxes.bytes.size(), nullptr));
+    check_heif(heif().heif_context_read_from_memory_without_copy(context.get(), boxes.for_libheif.data(),
+                                                                 boxes.for_libheif.size(), nullptr));
     const HeifHandle picture = primary_picture(context);
     set_limits(context, picture, options);
 
     const HeifImage decoded = decode_planes(picture, boxes.is_avif);
     const std::optional<ColourCodes> codes = colour_codes_of(picture, decoded);
     const PlaneCoding coding{codes && !codes->full_range,
-                             heif().heif_image_handle_is_premultiplied_alpha(picture.get()) != 0};
+                             heif().heif_image_handle_is_premultiplied_alpha(picture.get()) != 0,
+                             boxes.transforms};
     Photo photo;
     photo.pixels = pixels_of(decoded, coding, options.threads);
     check_pixel_limit(photo.width(), photo.height(), options);  // The coded pixels may belie the boxes.
