@@ -86,6 +86,10 @@ foreach(type uint8 uint16 int16 float16)
     bromide_variants(convert TYPES ${type}:float32 float32:${type} UNCHECKED)
 endforeach()
 
+foreach(op ycbcr_to_rgb rgb_to_plane)
+    bromide_variants(${op} TYPES uint8 uint16 CHANNELS 3 MODES plain halved BACKENDS host)
+endforeach()
+
 bromide_variants(map_colours TYPES uint8 uint16 float32 CHANNELS 3 4 MODES plain blended BACKENDS host)
 bromide_variants(map_colours TYPES uint8 uint16 float32 MODES plain blended BACKENDS cuda opencl)
 bromide_variants(map_colours_by_place TYPES uint8 CHANNELS 3 4 BACKENDS host)

@@ -21,6 +21,7 @@ target_sources(bromide PRIVATE
     tensors.cpp
     transfer.cpp
     transpose.cpp
-    windows.cpp)
+    windows.cpp
+    ycbcr.cpp)
 
 add_subdirectory(exact)

@@ -22,6 +22,7 @@ bromide_test_executable(device_tests
     sums_test.cpp
     tiles_test.cpp
     transfer_test.cpp
+    ycbcr_test.cpp
     variants_test.cpp)
 target_include_directories(device_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_include_directories(device_tests SYSTEM PRIVATE ${bromide_halide_include})

@@ -11,6 +11,7 @@
 #include "histogram/definition.h"
 #include "match/definition.h"
 #include "ops/planes.h"
+#include "ops/ycbcr.h"
 #include "planes/definition.h"
 #include "reference/smoothing.h"
 #include "scan/definition.h"
@@ -21,6 +22,7 @@
 #include "transfer/definition.h"
 #include "transpose/definition.h"
 #include "windows/definition.h"
+#include "ycbcr/definition.h"
 
 namespace bromide::test {
 
@@ -158,6 +160,34 @@ void check_smooth_columns() {
         u, definition::add(func_of(v), definition::diffusion_along_y(func_of(v), func_of(scale), 2)), 1e-5);
 }
 
+void check_ycbcr() {
+    // JPEG's matrices, with a chroma sample for every 2 x 2 pixels.
+    const detail::YcbcrLayout layout{width, height, 8, true, true, true, 0.299, 0.114};
+    const Image<uint8_t> rgb = noise<uint8_t>(3, 1);
+    std::vector<uint8_t> frame(layout.luma_bytes() + 2 * layout.chroma_bytes());
+    detail::rgb_to_ycbcr(layout, rgb, frame.data());
+    const auto chroma = [&](std::size_t start) {
+        return Image<uint8_t>(View<uint8_t>(&frame[start], layout.chroma_width(), layout.chroma_height()),
+                              Device());
+    };
+    const Image<uint8_t> luma(View<uint8_t>(frame.data(), width, height), Device());
+    const Image<uint8_t> blue = chroma(layout.luma_bytes()),
+                         red = chroma(layout.luma_bytes() + layout.chroma_bytes());
+    check_defined(luma, definition::rgb_to_plane(func_of(rgb), 1, 1, {0.299F, 0.587F, 0.114F, 0}),
+                  half_a_level);
+    check_defined(blue, definition::rgb_to_plane(func_of(rgb), 2, 2, {-0.168736F, -0.331264F, 0.5F, 128}),
+                  half_a_level);
+
+    Image<uint8_t> back(width, height, 3);
+    detail::ycbcr_to_rgb(layout, frame.data(), back);
+    check_defined(
+        back,
+        definition::ycbcr_to_rgb(
+            func_of(luma), func_of(blue), func_of(red), 2, 2,
+            {{{1, 0, 1.402F, -179.456F}, {1, -0.344136F, -0.714136F, 135.459F}, {1, 1.772F, 0, -226.816F}}}),
+        half_a_level);
+}
+
 }  // namespace
 
 DefinitionChecks op_definition_checks() {
@@ -176,7 +206,8 @@ DefinitionChecks op_definition_checks() {
             {"tensors", check_tensors},
             {"transfer", check_transfer},
             {"transpose", check_transpose},
-            {"windows", check_windows}};
+            {"windows", check_windows},
+            {"ycbcr", check_ycbcr}};
 }
 
 }  // namespace bromide::test
