@@ -117,8 +117,9 @@ public:
     /// About the masks.
     const Warnings& warnings() const;
 
-    /// A Grader that shares this one's masks.
+    /// Graders that share this one's masks.
     Grader with_method(Method method) const;
+    Grader with_nodata(std::optional<float> nodata) const;
 
     /// Throws if the mask is not of the source's size, or covers only transparent or nodata pixels.
     Measurement measure(ConstPixelView source, const Progress& progress = {}) const;

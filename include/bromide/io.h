@@ -81,10 +81,14 @@ struct LoadOptions {
 struct SaveOptions {
     int quality = 95;  ///< For JPEG and lossy WebP, 1 to 100.
     int threads = 0;   ///< The most to use, with the caller's; 0 means host_threads(). No byte depends on it.
+
+    /// Writes a TIFF that was JPEG-compressed in the same way, at `quality`. Otherwise it gets Deflate, and
+    /// loses nothing more.
+    bool keep_jpeg_in_tiff = false;
 };
 
 /// Reads a picture, whatever its name, to the host. Palettes and depths under 8 bits are expanded, and
-/// CMYK becomes sRGB.
+/// CMYK becomes sRGB. Of a TIFF it gives the first page, in 8 or 16 bits; <bromide/pages.h> reads the rest.
 Photo load_photo(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// The same for a file's bytes in memory. Errors and warnings call it `name`.
@@ -110,7 +114,7 @@ Warnings save(const Photo& photo, const std::filesystem::path& path, const SaveO
 
 /// The same for grey or colour pixels in any layout. The file gets straight alpha and sRGB-encoded samples,
 /// and `metadata` describes those. Samples are clamped to black and white, and all but uint8 take 16 bits in
-/// a PNG.
+/// a PNG. A TIFF also takes bands, and keeps the sample type and premultiplied alpha.
 Warnings save(ConstPixelView pixels, const Metadata& metadata, const std::filesystem::path& path,
               const SaveOptions& options = {});
 

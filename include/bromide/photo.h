@@ -5,6 +5,7 @@
 #include <bromide/warnings.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,10 @@
 // A photo as its file holds it. Part of bromide::io.
 
 namespace bromide {
+
+namespace detail {
+struct TiffOrigin;
+}
 
 using Bytes = std::vector<uint8_t>;
 
@@ -68,6 +73,16 @@ struct Metadata {
 
     /// Whether the file's compression had lost detail. WebP, which has both kinds, is then written lossy.
     bool is_lossy = false;
+
+    /// The sample value that stands for a missing measurement, in the pixels' own levels. It may be NaN. Only
+    /// a TIFF keeps it.
+    std::optional<double> nodata{};
+
+    /// Whether `tiff` has GeoTIFF's tags, which place the pixels on a map.
+    bool is_on_map = false;
+
+    /// For a page of a TIFF: its other tags, and how it was stored, so that a TIFF written from it is alike.
+    std::shared_ptr<const detail::TiffOrigin> tiff{};
 
     /// What `exif` says; upright if it says nothing.
     Orientation orientation() const;

@@ -108,6 +108,12 @@ Grader Grader::with_method(Method method) const {
     return other;
 }
 
+Grader Grader::with_nodata(std::optional<float> nodata) const {
+    Grader other = *this;
+    other.options_.nodata = nodata;
+    return other;
+}
+
 Measurement Grader::measure(ConstPixelView source, const Progress& progress) const {
     MeasureOptions measuring{{}, options_.nodata};
     measuring.progress = progress;

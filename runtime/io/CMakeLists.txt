@@ -28,14 +28,30 @@ add_library(bromide_io STATIC
     not_kept.cpp
     orientation.cpp
     outgoing_photo.cpp
+    page.cpp
+    page_reader.cpp
+    page_writer.cpp
     photo.cpp
     png_bands.cpp
     png_reader.cpp
     png_text.cpp
     png_writer.cpp
     save.cpp
+    stacks.cpp
+    streamed_rows.cpp
     text.cpp
-    xmp.cpp)
+    xmp.cpp
+    clips/clip_reader.cpp
+    clips/clip_writer.cpp
+    clips/containers.cpp
+    clips/encoder_command.cpp
+    clips/encoders.cpp
+    clips/ffmpeg.cpp
+    clips/frame_layout.cpp
+    clips/nut_reader.cpp
+    clips/probe.cpp
+    clips/rotation.cpp
+    system/posix_child_process.cpp)
 add_library(bromide::io ALIAS bromide_io)
 set_target_properties(bromide_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
 target_include_directories(bromide_io PRIVATE . ..)
@@ -45,7 +61,9 @@ target_link_libraries(bromide_io
 bromide_warnings(bromide_io)
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_formats.cmake)
-bromide_optional_format(TIFF MODULES libtiff-5 SOURCES)
+bromide_optional_format(TIFF MODULES libtiff-4>=4.5 SOURCES
+    tiff/chunk_reader.cpp tiff/chunk_writer.cpp tiff/colours.cpp tiff/library.cpp tiff/metadata.cpp tiff/page.cpp tiff/plan.cpp
+    tiff/reader.cpp tiff/reducer.cpp tiff/samples.cpp tiff/tags.cpp tiff/writer.cpp)
 bromide_optional_format(WEBP MODULES libwebp libwebpdemux libwebpmux
     SOURCES webp/webp_reader.cpp webp/webp_writer.cpp)
 bromide_optional_format(HEIF MODULES libheif>=1.15

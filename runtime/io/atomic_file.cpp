@@ -121,6 +121,17 @@ void AtomicFile::write(const void* bytes, std::size_t count) {
     }
 }
 
+void AtomicFile::rewrite_start(const void* bytes, std::size_t count) {
+    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) {
+        throw access_error("write");
+    }
+    write(bytes, count);
+}
+
+fs::path AtomicFile::name_for_child() const {
+    return hidden_.path.empty() ? fs::canonical(open_files) / std::to_string(descriptor()) : hidden_.path;
+}
+
 void AtomicFile::commit() {
     // EINVAL and ENOTSUP come from file systems that cannot sync at all.
     if (std::fflush(file_.get()) != 0 || (fsync(descriptor()) != 0 && errno != EINVAL && errno != ENOTSUP)) {

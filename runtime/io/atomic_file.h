@@ -18,6 +18,11 @@ public:
     explicit AtomicFile(const std::filesystem::path& path);
 
     void write(const void* bytes, std::size_t count) override;
+    void rewrite_start(const void* bytes, std::size_t count) override;
+
+    /// A name under which a child process can write the file, in place of `write`.
+    std::filesystem::path name_for_child() const;
+
     void commit();
 
 private:

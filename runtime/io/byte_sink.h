@@ -2,6 +2,7 @@
 
 #include <bromide/photo.h>
 
+#include <algorithm>
 #include <cstddef>
 
 namespace bromide::io {
@@ -16,6 +17,9 @@ public:
 
     /// Takes all of the bytes, or throws.
     virtual void write(const void* bytes, std::size_t count) = 0;
+
+    /// Replaces the first bytes, as the last step, for a header that depends on what follows it.
+    virtual void rewrite_start(const void* bytes, std::size_t count) = 0;
 };
 
 class MemorySink final : public ByteSink {
@@ -23,6 +27,10 @@ public:
     void write(const void* bytes, std::size_t count) override {
         const auto* first = static_cast<const uint8_t*>(bytes);
         written.insert(written.end(), first, first + count);
+    }
+
+    void rewrite_start(const void* bytes, std::size_t count) override {
+        std::copy_n(static_cast<const uint8_t*>(bytes), count, written.begin());
     }
 
     Bytes written;

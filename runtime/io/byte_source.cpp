@@ -5,6 +5,13 @@
 #include "file_errors.h"
 
 namespace bromide::io {
+namespace {
+
+std::size_t copy_from(std::string_view all, uint64_t offset, void* bytes, std::size_t count) noexcept {
+    return offset < all.size() ? all.copy(static_cast<char*>(bytes), count, offset) : 0;
+}
+
+}  // namespace
 
 std::size_t ByteSource::read(void* bytes, std::size_t count) noexcept {
     char* const start = static_cast<char*>(bytes);
@@ -27,6 +34,15 @@ std::string_view ByteSource::peek(std::size_t count) {
         }
     }
     return std::string_view(peeked_).substr(0, count);
+}
+
+void ByteSource::allow_random_access() {
+    peek(SIZE_MAX);
+    check();
+}
+
+std::size_t ByteSource::read_at(uint64_t offset, void* bytes, std::size_t count) noexcept {
+    return copy_from(peeked_, offset, bytes, count);
 }
 
 void ByteSource::check() const {
@@ -55,11 +71,33 @@ std::size_t FileSource::fetch(void* bytes, std::size_t count) noexcept {
     return done;
 }
 
+void FileSource::allow_random_access() {
+    if (fseeko(file_.get(), 0, SEEK_END) == 0) {
+        size_ = ftello(file_.get());
+    } else {
+        ByteSource::allow_random_access();
+    }
+}
+
+std::size_t FileSource::read_at(uint64_t offset, void* bytes, std::size_t count) noexcept {
+    if (!size_) {
+        return ByteSource::read_at(offset, bytes, count);
+    }
+    const std::lock_guard lock(seeking_);
+    return offset < *size_ && fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) == 0
+               ? fetch(bytes, count)
+               : 0;
+}
+
+std::size_t MemorySource::read_at(uint64_t offset, void* bytes, std::size_t count) noexcept {
+    return copy_from(all_, offset, bytes, count);
+}
+
 MemorySource::MemorySource(const uint8_t* bytes, std::size_t size) {
     if (bytes == nullptr && size != 0) {
         throw Error(ErrorCode::invalid_argument, "the pointer to the file's bytes is null");
     }
-    unread_ = {reinterpret_cast<const char*>(bytes), size};
+    unread_ = all_ = {reinterpret_cast<const char*>(bytes), size};
 }
 
 std::size_t MemorySource::fetch(void* bytes, std::size_t count) noexcept {

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "clips/containers.h"
 #include "text.h"
 
 namespace bromide {
 namespace io {
 
 Reader read_png, read_jpeg, read_tiff, read_webp, read_heif;
-Writer write_png, write_jpeg, write_tiff, write_webp;
+Writer write_png, write_jpeg, write_webp;
+StackOpener open_tiff;
+StackStarter start_tiff;
 
 namespace {
 
@@ -22,8 +25,10 @@ constexpr std::array codecs{
           {".tif", ".tiff"},
           {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
           BROMIDE_WITH_TIFF ? read_tiff : nullptr,
-          BROMIDE_WITH_TIFF ? write_tiff : nullptr,
-          "libtiff"},
+          nullptr,
+          "libtiff",
+          BROMIDE_WITH_TIFF ? open_tiff : nullptr,
+          BROMIDE_WITH_TIFF ? start_tiff : nullptr},
     Codec{FileFormat::webp,
           "WebP",
           {".webp"},
@@ -69,13 +74,11 @@ const Codec& if_built(const Codec& codec) {
 
 /// With `or_less`, a file that ends inside a signature counts too, unless any bytes would do up to there.
 const Codec* codec_beginning(std::string_view start, bool or_less) {
-    const auto agrees = [](char wanted, char found) { return wanted == '?' || wanted == found; };
     for (const Codec& codec : codecs) {
         for (std::string_view signature : codec.signatures) {
             signature = or_less ? signature.substr(0, start.size()) : signature;
             if (signature.find_first_not_of('?') != std::string_view::npos &&
-                signature.size() <= start.size() &&
-                std::equal(signature.begin(), signature.end(), start.begin(), agrees)) {
+                starts_with_pattern(start, signature)) {
                 return &codec;
             }
         }
@@ -94,6 +97,10 @@ const Codec& codec_to_read(ByteSource& source) {
     if (codec_beginning(start, true) != nullptr) {
         source.refuse_as_incomplete();
     }
+    if (begins_like_clip(start)) {
+        throw Error(ErrorCode::file_format,
+                    "it is a video clip, and not a picture; a clip cannot come through a pipe");
+    }
     std::vector<std::string> names(codecs.size());
     std::transform(codecs.begin(), codecs.end(), names.begin(),
                    [](const Codec& codec) { return codec.name; });
@@ -102,7 +109,7 @@ const Codec& codec_to_read(ByteSource& source) {
 
 const Codec& codec_to_write(FileFormat format) {
     const Codec& codec = if_built(codec_of(format));
-    if (codec.write == nullptr) {
+    if (!codec.is_written()) {
         throw Error(ErrorCode::file_format, codec.name + std::string(" can be read, but not written"));
     }
     return codec;
@@ -113,6 +120,13 @@ const Codec& codec_to_write(const std::filesystem::path& path) {
         return codec_to_write(*format);
     }
     throw Error(ErrorCode::file_format, "the name must end in " + listed(output_extensions(), "or"));
+}
+
+void apply_load_options(const LoadOptions& options, Metadata& metadata) {
+    if (options.ignore_colour_tags) {
+        metadata.icc_profile.clear();
+        metadata.png_colour_chunks.clear();
+    }
 }
 
 void check_pixel_limit(uint64_t width, uint64_t height, const LoadOptions& options) {
@@ -145,7 +159,7 @@ std::vector<FileFormat> file_formats() {
 }
 
 bool can_write(FileFormat format) {
-    return io::codec_of(format).write != nullptr;
+    return io::codec_of(format).is_written();
 }
 
 const char* format_name(FileFormat format) {
@@ -160,7 +174,7 @@ std::vector<std::string> format_extensions(FileFormat format) {
 std::vector<std::string> output_extensions() {
     std::vector<std::string> extensions;
     for (const io::Codec& codec : io::codecs) {
-        if (codec.write != nullptr) {
+        if (codec.is_written()) {
             const std::vector<std::string> own = format_extensions(codec.format);
             extensions.insert(extensions.end(), own.begin(), own.end());
         }

@@ -8,6 +8,7 @@
 #include "byte_sink.h"
 #include "byte_source.h"
 #include "outgoing_photo.h"
+#include "stacks.h"
 
 namespace bromide::io {
 
@@ -30,6 +31,12 @@ struct Codec {
     Reader* read;              ///< Null if this build lacks the format.
     Writer* write;             ///< Null for a format that is only read, too.
     const char* library = "";  ///< What a build needs to have an optional format.
+
+    /// For a format with pages, which is written through `start_stack` and has no Writer.
+    StackOpener* open_stack = nullptr;
+    StackStarter* start_stack = nullptr;
+
+    constexpr bool is_written() const { return write != nullptr || start_stack != nullptr; }
 };
 
 /// The codec for the source's first bytes, which stay unread. Throws if there is none.
@@ -38,6 +45,9 @@ const Codec& codec_to_read(ByteSource& source);
 /// These throw unless the format can be written.
 const Codec& codec_to_write(FileFormat format);
 const Codec& codec_to_write(const std::filesystem::path& path);
+
+/// Leaves out what the options say to ignore.
+void apply_load_options(const LoadOptions& options, Metadata& metadata);
 
 /// A reader calls this before it takes memory for the pixels.
 void check_pixel_limit(uint64_t width, uint64_t height, const LoadOptions& options);

@@ -1,4 +1,5 @@
-#include <bromide/photo.h>
+#include <bromide/convert.h>
+#include <bromide/pages.h>
 
 #include <algorithm>
 #include <cmath>
@@ -7,9 +8,11 @@
 #include <utility>
 
 #include "colour_space.h"
+#include "converted_rows.h"
 #include "exif.h"
 #include "lcms.h"
 #include "parallel.h"
+#include "stacks.h"
 
 namespace bromide {
 namespace io {
@@ -43,7 +46,8 @@ Profile counterpart(const Profile& profile) {
 template <class T>
 ColourTransform sample_transform(const Profile& from, const Profile& to, bool grey, int extra_channels) {
     const cmsUInt32Number layout = COLORSPACE_SH(grey ? PT_GRAY : PT_RGB) | CHANNELS_SH(grey ? 1 : 3) |
-                                   EXTRA_SH(extra_channels) | BYTES_SH(sizeof(T));
+                                   EXTRA_SH(extra_channels) | BYTES_SH(sizeof(T)) |
+                                   FLOAT_SH(std::is_floating_point_v<T> ? 1 : 0);
     return colour_transform(
         from, layout, to, layout, INTENT_RELATIVE_COLORIMETRIC,
         cmsFLAGS_BLACKPOINTCOMPENSATION | (grey || sizeof(T) > 1 ? cmsFLAGS_NOOPTIMIZE : 0));
@@ -79,52 +83,93 @@ bool convert_greys(View<T> pixels, const Profile& from, const Profile& to, int t
     return true;
 }
 
-}  // namespace
-}  // namespace io
+/// Other samples go through straight floats, a row at a time. Little CMS does not clip those.
+bool convert_as_floats(PixelView pixels, const Profile& from, const Profile& to, int threads) {
+    const PixelFormat& format = pixels.format();
+    const bool grey = format.colour_count() == 1, has_alpha = format.alpha != AlphaKind::none;
+    const ColourTransform transform = sample_transform<float>(from, to, grey, has_alpha ? 1 : 0);
+    if (transform) {
+        parallel_for(pixels.height(), threads, [&](int y) {
+            const PixelView row = pixels.region({0, y, pixels.width(), 1});
+            PixelBuffer floats =
+                convert(row, PixelFormat::usual(SampleType::float32, format.channel_count()));
+            void* samples = floats.view().address(0, 0);
+            cmsDoTransform(transform.get(), samples, samples, pixels.width());
+            convert(floats, row);
+        });
+    }
+    return transform != nullptr;
+}
 
-Warnings convert_colour_space(Photo& photo, const Metadata& destination, int threads) {
-    const bool grey = photo.is_grey();
-    const Bytes own_icc = io::effective_icc_profile(photo.metadata, grey);
-    const Bytes wanted_icc = io::effective_icc_profile(destination, grey);
+template <class T>
+bool convert_integers(PixelView pixels, const Profile& from, const Profile& to, int threads) {
+    const View<T> view(static_cast<T*>(pixels.address(0, 0)), pixels.width(), pixels.height(),
+                       pixels.format().channel_count(), pixels.strides().row / sizeof(T));
+    return view.channels() < 3 ? convert_greys(view, from, to, threads)
+                               : convert_colours(view, from, to, threads);
+}
+
+bool convert_samples(PixelView pixels, const Profile& from, const Profile& to, int threads) {
+    const auto is_plain = [&](SampleType type) {
+        return !pixels.empty() && is_interleaved(pixels) &&
+               pixels.format() == PixelFormat::usual(type, pixels.format().channel_count());
+    };
+    return is_plain(SampleType::uint8)    ? convert_integers<uint8_t>(pixels, from, to, threads)
+           : is_plain(SampleType::uint16) ? convert_integers<uint16_t>(pixels, from, to, threads)
+                                          : convert_as_floats(pixels, from, to, threads);
+}
+
+Warnings convert_pixels(PixelView pixels, Metadata& metadata, const Metadata& destination, int threads) {
+    require_grey_or_rgb(pixels.format());
+    const bool grey = pixels.format().colour_count() == 1;
+    const Bytes own_icc = effective_icc_profile(metadata, grey);
+    const Bytes wanted_icc = effective_icc_profile(destination, grey);
     Warnings warnings;
-    io::Profile from = io::profile_or_srgb(own_icc, "the", warnings);
-    io::Profile to = io::profile_or_srgb(wanted_icc, "the destination's", warnings);
-    if (same_colour_space(photo.metadata, destination)) {
+    Profile from = profile_or_srgb(own_icc, "the", warnings);
+    Profile to = profile_or_srgb(wanted_icc, "the destination's", warnings);
+    if (same_colour_space(metadata, destination)) {
         return own_icc == wanted_icc ? Warnings() : warnings;
     }
-    if (io::relies_on_cicp(photo.metadata) || io::relies_on_cicp(destination)) {
+    if (relies_on_cicp(metadata) || relies_on_cicp(destination)) {
         return {"the colours were not converted: no profile stands for a cICP colour space such as HDR's"};
     }
 
-    if (io::is_grey(from) != grey) {
-        from = io::counterpart(from);
+    if (is_grey(from) != grey) {
+        from = counterpart(from);
     }
-    const bool other_kind = io::is_grey(to) != grey;
+    const bool other_kind = is_grey(to) != grey;
     if (other_kind) {
-        to = io::counterpart(to);
+        to = counterpart(to);
     }
-    const auto convert = [&](auto& image) {
-        return grey ? io::convert_greys(image.view(), from, to, threads)
-                    : io::convert_colours(image.view(), from, to, threads);
-    };
-    if (!std::visit(convert, photo.pixels)) {
+    if (!convert_samples(pixels, from, to, threads)) {
         return {"the colours were not converted: the destination's colour profile can only be read from"};
     }
-    for (const auto& [metadata, whose] : {std::pair{&std::as_const(photo).metadata, "this picture's "},
-                                          {&destination, "the other picture's "}}) {
-        if (const std::optional<std::string> tag = io::doubtful_colour_tag(*metadata)) {
+    for (const auto& [tagged, whose] :
+         {std::pair{&std::as_const(metadata), "this picture's "}, {&destination, "the other picture's "}}) {
+        if (const std::optional<std::string> tag = doubtful_colour_tag(*tagged)) {
             warnings.push_back("the tones were converted because of " + (whose + *tag) +
                                ", which many viewers ignore");
         }
     }
-    photo.metadata.png_colour_chunks = destination.png_colour_chunks;
+    metadata.png_colour_chunks = destination.png_colour_chunks;
     // A profile that the destination's cICP overrules is not handed on.
     const Bytes handed_on = wanted_icc == destination.icc_profile ? wanted_icc : Bytes();
     // Without a profile, the EXIF would still say Adobe RGB.
     const bool needs_own_profile =
-        handed_on.empty() ? !grey && io::exif_says_adobe_rgb(photo.metadata.exif) : other_kind;
-    photo.metadata.icc_profile = needs_own_profile ? io::serialise(to) : handed_on;
+        handed_on.empty() ? !grey && exif_says_adobe_rgb(metadata.exif) : other_kind;
+    metadata.icc_profile = needs_own_profile ? serialise(to) : handed_on;
     return warnings;
+}
+
+}  // namespace
+}  // namespace io
+
+Warnings convert_colour_space(Photo& photo, const Metadata& destination, int threads) {
+    return io::convert_pixels(photo.view(), photo.metadata, destination, threads);
+}
+
+Warnings convert_colour_space(Page& page, const Metadata& destination, int threads) {
+    return io::convert_pixels(page.pixels(), page.metadata, destination, threads);
 }
 
 }  // namespace bromide

@@ -25,13 +25,13 @@ void convert_strip(ConstPixelView from, int from_top, PixelView to, int to_top) 
     }
 }
 
+}  // namespace
+
 bool is_interleaved(ConstPixelView pixels) {
     const Strides wanted = Strides::interleaved(pixels.format(), 0);
     return pixels.strides().pixel == wanted.pixel &&
            (pixels.strides().channel == wanted.channel || pixels.format().channel_count() == 1);
 }
-
-}  // namespace
 
 void convert_on_threads(ConstPixelView from, PixelView to, int threads) {
     parallel_for((from.height() - 1) / strip_height + 1, threads,

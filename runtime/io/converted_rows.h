@@ -9,6 +9,8 @@
 
 namespace bromide::io {
 
+bool is_interleaved(ConstPixelView pixels);
+
 /// Converts host pixels on up to `threads` threads, where 0 means host_threads().
 void convert_on_threads(ConstPixelView from, PixelView to, int threads);
 

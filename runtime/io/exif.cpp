@@ -61,6 +61,13 @@ Orientation exif_orientation(const Bytes& exif) {
     return value >= 1 && value <= 8 ? static_cast<Orientation>(value) : Orientation::upright;
 }
 
+Bytes exif_with_orientation(Orientation orientation) {
+    // A header, and a directory of one entry, which holds one 16-bit number.
+    return {
+        'I', 'I', 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 0x01, 3, 0, 1, 0, 0, 0, static_cast<uint8_t>(orientation),
+        0,   0,   0,  0, 0, 0, 0};
+}
+
 void reset_exif_orientation(Bytes& exif) {
     const Tiff tiff(exif);
     const Offset entry = tiff.entry(tiff.main_directory(), EXIF_TAG_ORIENTATION);

@@ -18,6 +18,10 @@ bool has_exif_prefix(const Bytes& block);
 Bytes without_exif_prefix(const Bytes& block);
 
 Orientation exif_orientation(const Bytes& exif);
+
+/// A block that says nothing else.
+Bytes exif_with_orientation(Orientation orientation);
+
 void reset_exif_orientation(Bytes& exif);
 
 /// Cameras mark Adobe RGB in this way alone, and embed no profile.

@@ -11,10 +11,7 @@ namespace {
 
 Photo read_photo(io::ByteSource&& source, const LoadOptions& options) {
     Photo photo = io::codec_to_read(source).read(source, options);
-    if (options.ignore_colour_tags) {
-        photo.metadata.icc_profile.clear();
-        photo.metadata.png_colour_chunks.clear();
-    }
+    io::apply_load_options(options, photo.metadata);
     return photo;
 }
 
@@ -27,6 +24,16 @@ Image<To> with_sample_type(Image<From> image, int threads) {
         io::convert_on_threads(image, converted, threads);
         return converted;
     }
+}
+
+template <class T>
+Image<T> read_upright(const io::PageInFile& page, int threads) {
+    io::require_grey_or_rgb(page.format);
+    const PixelBuffer stored = page.read_all();
+    const ConstPixelView upright = reoriented(stored, page.metadata.orientation());
+    Image<T> image(upright.width(), upright.height(), page.format.channel_count(), Device(), uninitialized);
+    io::convert_on_threads(upright, image, threads);
+    return image;
 }
 
 }  // namespace
@@ -47,7 +54,13 @@ Photo decode_photo(const uint8_t* bytes, std::size_t size, const std::string& na
 template <class T>
 Image<T> detail::load(const std::filesystem::path& path, const LoadOptions& options) {
     return io::naming_file(path, [&] {
-        Photo photo = read_photo(io::FileSource(path), options);
+        const auto source = std::make_shared<io::FileSource>(path);
+        // A Photo would clamp the floats that a TIFF may have.
+        if (const io::Codec& codec = io::codec_to_read(*source);
+            codec.open_stack && std::is_same_v<T, float>) {
+            return read_upright<T>(codec.open_stack(source, options).open_page(0), options.threads);
+        }
+        Photo photo = read_photo(std::move(*source), options);
         make_upright(photo, options.threads);
         return std::visit([&](auto& image) { return with_sample_type<T>(std::move(image), options.threads); },
                           photo.pixels);

@@ -1,5 +1,7 @@
 #include "orientation.h"
 
+#include <bromide/pages.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -16,40 +18,48 @@ bool swaps_axes(Orientation orientation) {
     return orientation >= Orientation::transpose;
 }
 
-/// With a count of channels that is `Fixed`, the compiler moves a pixel without a call, in half the time.
-template <int Fixed, class T>
-void gather_pixels(const T* from, std::ptrdiff_t step, int pixels, int any_channels, T* to) {
-    const int channels = Fixed > 0 ? Fixed : any_channels;
+/// With a size that is `Fixed`, the compiler moves a pixel without a call, in half the time.
+template <int Fixed>
+void gather_pixels(const uint8_t* from, std::ptrdiff_t step, int pixels, std::ptrdiff_t any_size,
+                   uint8_t* to) {
+    const std::ptrdiff_t size = Fixed > 0 ? Fixed : any_size;
     for (int x = 0; x < pixels; ++x) {
-        std::memcpy(to + x * channels, from + x * step, channels * sizeof(T));
+        std::memcpy(to + x * size, from + x * step, size);
     }
+}
+
+/// Both are interleaved, and `seen` has been turned by its strides.
+void copy_turned(ConstPixelView seen, PixelView upright, int threads) {
+    const int width = seen.width();
+    const int height = seen.height();
+    const std::ptrdiff_t size = upright.strides().pixel;
+    const auto* top_left = static_cast<const uint8_t*>(seen.address(0, 0));
+    const Strides steps = seen.strides();
+    const auto gather = size == 1   ? gather_pixels<1>
+                        : size == 2 ? gather_pixels<2>
+                        : size == 3 ? gather_pixels<3>
+                        : size == 6 ? gather_pixels<6>
+                                    : gather_pixels<0>;
+
+    // Square tiles keep the columns being read in the cache.
+    constexpr int tile = 64;
+    auto* const first = static_cast<uint8_t*>(upright.address(0, 0));
+    parallel_for((height - 1) / tile + 1, threads, [&](int tile_row) {
+        const int top = tile_row * tile;
+        for (int left = 0; left < width; left += tile) {
+            for (int y = top; y < std::min(top + tile, height); ++y) {
+                gather(top_left + y * steps.row + left * steps.pixel, steps.pixel,
+                       std::min(tile, width - left), size, first + y * upright.strides().row + left * size);
+            }
+        }
+    });
 }
 
 template <class T>
 Image<T> turned_upright(const Image<T>& stored, Orientation orientation, int threads) {
     const ConstPixelView seen = seen_upright(stored, orientation);
-    const int width = seen.width();
-    const int height = seen.height();
-    const int channels = stored.channels();
-    const auto* top_left = static_cast<const T*>(seen.address(0, 0));
-    const std::ptrdiff_t x_step = seen.strides().pixel / std::ptrdiff_t{sizeof(T)};
-    const std::ptrdiff_t y_step = seen.strides().row / std::ptrdiff_t{sizeof(T)};
-    const auto gather = channels == 3   ? gather_pixels<3, T>
-                        : channels == 1 ? gather_pixels<1, T>
-                                        : gather_pixels<0, T>;
-
-    // Square tiles keep the columns being read in the cache.
-    constexpr int tile = 64;
-    Image<T> upright(width, height, channels, Device(), uninitialized);
-    parallel_for((height - 1) / tile + 1, threads, [&](int tile_row) {
-        const int top = tile_row * tile;
-        for (int left = 0; left < width; left += tile) {
-            for (int y = top; y < std::min(top + tile, height); ++y) {
-                gather(top_left + y * y_step + left * x_step, x_step, std::min(tile, width - left), channels,
-                       &upright(left, y));
-            }
-        }
-    });
+    Image<T> upright(seen.width(), seen.height(), stored.channels(), Device(), uninitialized);
+    copy_turned(seen, upright, threads);
     return upright;
 }
 
@@ -106,6 +116,17 @@ void make_upright(Photo& photo, int threads) {
         std::visit([&](auto& image) { image = io::turned_upright(image, orientation, threads); },
                    photo.pixels);
         io::mark_upright(photo.metadata);
+    }
+}
+
+void make_upright(Page& page, int threads) {
+    const Orientation orientation = page.metadata.orientation();
+    if (orientation != Orientation::upright) {
+        const ConstPixelView seen = io::seen_upright(page.pixels(), orientation);
+        PixelBuffer upright(seen.width(), seen.height(), seen.format());
+        io::copy_turned(seen, upright, threads);
+        page.pixels() = std::move(upright);
+        io::mark_upright(page.metadata);
     }
 }
 

@@ -9,29 +9,45 @@
 
 namespace bromide::io {
 
-OutgoingPhoto::OutgoingPhoto(ConstPixelView pixels, Metadata given, const SaveOptions& save_options)
-    : metadata(std::move(given)), options(save_options), pixels_(pixels) {
-    if (pixels.empty()) {
-        throw Error(ErrorCode::invalid_argument, "cannot save an empty image");
+void check_options(const SaveOptions& options) {
+    if (options.quality < 1 || options.quality > 100) {
+        throw Error(ErrorCode::invalid_argument,
+                    "the quality must be 1 to 100, not " + std::to_string(options.quality));
     }
+}
+
+ConstPixelView on_host(ConstPixelView pixels, PixelBuffer& copy) {
+    if (pixels.device().backend() == Backend::host) {
+        return pixels;
+    }
+    copy = PixelBuffer(pixels.width(), pixels.height(), pixels.format());
+    convert(pixels, copy);
+    return copy;
+}
+
+void remove_outdated_metadata(Metadata& metadata, Warnings& warnings) {
+    remove_exif_thumbnail(metadata.exif);
+    remove_xmp_attachments(metadata, warnings);
+    if (!metadata.not_kept.empty()) {
+        warnings.push_back("attached data was dropped: " + plain_text(listed(metadata.not_kept, "and")));
+    }
+}
+
+OutgoingPhoto::OutgoingPhoto(ConstPixelView pixels, Metadata given, const SaveOptions& save_options)
+    : metadata(std::move(given)), options(save_options) {
     if (const int colours = pixels.format().colour_count(); colours != 1 && colours != 3) {
         throw Error(ErrorCode::invalid_argument,
                     "cannot save " + std::to_string(colours) +
                         " channels of colour, only 1 or 3, with or without alpha");
     }
-    if (options.quality < 1 || options.quality > 100) {
-        throw Error(ErrorCode::invalid_argument,
-                    "the quality must be 1 to 100, not " + std::to_string(options.quality));
-    }
-    if (pixels.device().backend() != Backend::host) {
-        copy_on_host_ = PixelBuffer(pixels.width(), pixels.height(), pixels.format());
-        convert(pixels, copy_on_host_);
-        pixels_ = copy_on_host_.view();
-    }
-    remove_exif_thumbnail(metadata.exif);
-    remove_xmp_attachments(metadata, warnings);
-    if (!metadata.not_kept.empty()) {
-        warnings.push_back("attached data was dropped: " + plain_text(listed(metadata.not_kept, "and")));
+    pixels_ = on_host(pixels, copy_on_host_);
+    remove_outdated_metadata(metadata, warnings);
+    if (metadata.is_on_map || metadata.nodata) {
+        warnings.emplace_back(
+            !metadata.nodata ? "only a TIFF can hold its place on the map, so that was dropped"
+            : !metadata.is_on_map
+                ? "only a TIFF can hold its nodata value, so that was dropped"
+                : "only a TIFF can hold its place on the map and its nodata value, so they were dropped");
     }
 }
 

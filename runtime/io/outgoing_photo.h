@@ -4,11 +4,18 @@
 
 namespace bromide::io {
 
-/// A photo on its way to a file, which a writer adapts to its format.
+void check_options(const SaveOptions& options);
+
+/// The pixels themselves if they are on the host, and otherwise a view of `copy`, which it fills.
+ConstPixelView on_host(ConstPixelView pixels, PixelBuffer& copy);
+
+/// Removes the metadata that a new file would make untrue, and warns of what is not kept.
+void remove_outdated_metadata(Metadata& metadata, Warnings& warnings);
+
+/// A grey or colour photo on its way to a file, which a writer adapts to its format.
 class OutgoingPhoto {
 public:
-    /// Checks what every format needs, and removes the metadata that a new file would make untrue. Host
-    /// pixels are borrowed, and others are copied to the host.
+    /// Removes outdated metadata. Host pixels are borrowed, and others are copied to the host.
     OutgoingPhoto(ConstPixelView pixels, Metadata metadata, const SaveOptions& options);
 
     /// In the caller's layout. A writer reads them through ConvertedRows.

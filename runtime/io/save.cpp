@@ -1,23 +1,19 @@
-#include <bromide/io.h>
-
-#include "atomic_file.h"
-#include "codecs.h"
-#include "file_errors.h"
+#include <bromide/pages.h>
 
 namespace bromide {
+namespace {
+
+Warnings write_whole(PageWriter writer, ConstPixelView pixels, const Metadata& metadata) {
+    writer.begin_page(pixels.height(), metadata);
+    writer.write_rows(pixels);
+    return writer.commit();
+}
+
+}  // namespace
 
 Warnings save(ConstPixelView pixels, const Metadata& metadata, const std::filesystem::path& path,
               const SaveOptions& options) {
-    Warnings warnings = io::naming_file(path, [&] {
-        const io::Codec& codec = io::codec_to_write(path);
-        io::OutgoingPhoto photo(pixels, metadata, options);
-        io::AtomicFile file(path);
-        codec.write(file, photo);
-        file.commit();
-        return photo.warnings;
-    });
-    io::name_file_in(warnings, path);
-    return warnings;
+    return write_whole(PageWriter(path, options), pixels, metadata);
 }
 
 Warnings save(const Photo& photo, const std::filesystem::path& path, const SaveOptions& options) {
@@ -26,16 +22,7 @@ Warnings save(const Photo& photo, const std::filesystem::path& path, const SaveO
 
 Warnings encode_photo(ConstPixelView pixels, const Metadata& metadata, FileFormat format, Bytes& out,
                       const std::string& name, const SaveOptions& options) {
-    Warnings warnings = io::naming_file(name, [&] {
-        const io::Codec& codec = io::codec_to_write(format);
-        io::OutgoingPhoto photo(pixels, metadata, options);
-        io::MemorySink sink;
-        codec.write(sink, photo);
-        out = std::move(sink.written);
-        return photo.warnings;
-    });
-    io::name_file_in(warnings, name);
-    return warnings;
+    return write_whole(PageWriter(format, out, name, options), pixels, metadata);
 }
 
 Warnings encode_photo(const Photo& photo, FileFormat format, Bytes& out, const std::string& name,

@@ -2,6 +2,7 @@
 
 #include <bromide/photo.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,13 @@ inline Bytes as_bytes(std::string_view text) {
 
 inline bool starts_with(std::string_view text, std::string_view start) {
     return text.substr(0, start.size()) == start;
+}
+
+/// A question mark in the pattern stands for any byte.
+inline bool starts_with_pattern(std::string_view text, std::string_view pattern) {
+    return pattern.size() <= text.size() &&
+           std::equal(pattern.begin(), pattern.end(), text.begin(),
+                      [](char wanted, char found) { return wanted == '?' || wanted == found; });
 }
 
 std::string in_lower_case(std::string_view text);

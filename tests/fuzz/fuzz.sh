@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes the file readers and writers under ASan and UBSan.
 #   fuzz.sh BUILD                           a brief run of each target, from a fixed seed
-#   fuzz.sh BUILD TARGET [LIBFUZZER ARG...]  cube, jpeg, png, exif or xmp; its corpus is kept for the next run
+#   fuzz.sh BUILD TARGET [LIBFUZZER ARG...]  cube, jpeg, png, tiff, exif or xmp; its corpus is kept for the next run
 set -euo pipefail
 
 root=$(readlink -f "$(dirname "$0")/../..")
@@ -18,10 +18,10 @@ fi
 
 if [[ ! -e fuzzer || -n $(find "$root"/{include,runtime/io,tests/fuzz} -newer fuzzer) ]]; then
     # As one unit, the standard headers are compiled once.
-    printf '#include "%s"\n' "$root"/runtime/io/*.cpp "$root/tests/fuzz/targets.cpp" >all.cpp
+    printf '#include "%s"\n' "$root"/runtime/io/{*,tiff/*,clips/containers}.cpp "$root/tests/fuzz/targets.cpp" >all.cpp
     read -ra libraries <<<"$(pkg-config --cflags --libs libjpeg libpng zlib lcms2 libexif)"
-    clang++ -std=c++17 -gline-tables-only "${flags[@]}" -I"$root/include" all.cpp "$build/lib/libbromide.a" \
-        -DBROMIDE_WITH_{TIFF,WEBP,HEIF}=0 "${libraries[@]}" -o fuzzer
+    clang++ -std=c++17 -gline-tables-only "${flags[@]}" -I"$root"/{include,runtime,runtime/io} all.cpp "$build/lib/libbromide.a" \
+        -DBROMIDE_WITH_{TIFF=1,WEBP=0,HEIF=0} -DBROMIDE_FILE_OF_tiff='"libtiff.so"' "${libraries[@]}" -o fuzzer
 fi
 "$build/bin/write_fuzz_seeds" seeds
 
@@ -33,7 +33,7 @@ if (($# > 1)); then
     mkdir -p "corpus/$2"
     fuzz "${@:2}" "corpus/$2"
 else
-    for target in cube jpeg png exif xmp; do
+    for target in cube jpeg png tiff exif xmp; do
         rm -rf brief && mkdir brief
         fuzz "$target" -seed=1 -runs=2000 -print_funcs=0 brief
     done

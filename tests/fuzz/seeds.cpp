@@ -64,6 +64,18 @@ std::vector<Bytes> png_seeds() {
             {1, 2, 8, 4, Bytes(6), {{"sRGB", {0}}, gamma_chunk(1)}, {xmp_chunk(busy_xmp(), "zTXt", true)}})};
 }
 
+std::vector<Bytes> tiff_seeds() {
+    Metadata metadata;
+    metadata.exif = exif_seeds()[0];
+    metadata.nodata = 0;
+    metadata.density = {300, 300, true};
+    std::vector<Bytes> seeds(3);
+    encode_photo(smooth_image(5, 3, 3), metadata, FileFormat::tiff, seeds[0], "seed");
+    encode_photo(noise_image<uint16_t>(2, 4, 2), {}, FileFormat::tiff, seeds[1], "seed");
+    encode_photo(noise_image<float>(3, 3, 4), {}, FileFormat::tiff, seeds[2], "seed");
+    return seeds;
+}
+
 void write_seeds(const Path& folder, const std::vector<Bytes>& seeds) {
     std::filesystem::create_directories(folder);
     for (std::size_t i = 0; i < seeds.size(); ++i) {
@@ -79,5 +91,6 @@ int main(int argc, char** argv) {
     write_seeds(folder / "exif", exif_seeds());
     write_seeds(folder / "jpeg", jpeg_seeds());
     write_seeds(folder / "png", png_seeds());
+    write_seeds(folder / "tiff", tiff_seeds());
     write_seeds(folder / "xmp", {bytes_of(busy_xmp()), bytes_of("<a GImage:Data='1'><Device:b/></a>")});
 }

@@ -109,11 +109,9 @@ void (*chosen_target)(const Bytes&) = nullptr;
 }  // namespace
 
 extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
-    const std::map<std::string, void (*)(const Bytes&)> targets{{"--target=cube", cube_target},
-                                                                {"--target=jpeg", check_file},
-                                                                {"--target=png", png_target},
-                                                                {"--target=exif", exif_target},
-                                                                {"--target=xmp", xmp_target}};
+    const std::map<std::string, void (*)(const Bytes&)> targets{
+        {"--target=cube", cube_target}, {"--target=jpeg", check_file},  {"--target=png", png_target},
+        {"--target=tiff", check_file},  {"--target=exif", exif_target}, {"--target=xmp", xmp_target}};
     require(*count > 1 && targets.count((*arguments)[1]) == 1, "the first argument names a target");
     chosen_target = targets.at((*arguments)[1]);
     return 0;

@@ -8,9 +8,12 @@ add_dependencies(io_fixtures transfer)
 bromide_warnings(io_fixtures)
 
 bromide_add_test(io_files_test
-    attachments_test.cpp conversion_test.cpp cube_test.cpp layouts_test.cpp memory_test.cpp
+    attachments_test.cpp clips_test.cpp conversion_test.cpp cube_test.cpp layouts_test.cpp memory_test.cpp
     metadata_test.cpp pixels_test.cpp png_bands_test.cpp texts_test.cpp
     LIBRARIES io_fixtures ZLIB::ZLIB)
+if(BROMIDE_WITH_TIFF AND BROMIDE_TIFF_FOUND)
+    target_sources(io_files_test PRIVATE pages_test.cpp)
+endif()
 if(BROMIDE_WITH_WEBP AND BROMIDE_WEBP_FOUND)
     target_sources(io_files_test PRIVATE webp_test.cpp)
     add_test(NAME webp_readers
