@@ -80,15 +80,15 @@ void run(const BlurJob& job) {
 void add_blur_command(CLI::App& app) {
     const auto job = std::make_shared<BlurJob>();
     CLI::App& command = *app.add_subcommand("blur", "Blur a photo, evenly or by the depth of each pixel");
-    job->files.add_options(command, "The PNG or JPEG to blur");
+    job->files.add_options(command, "The picture to blur");
     add_number(command, "--radius", job->radius, 0, 1e9,
                "In pixels; with --depth, at a distance of 1 from the focus")
         ->type_name("R")
         ->required();
-    CLI::Option* depth = command
-                             .add_option("--depth", job->depth,
-                                         "A PNG or JPEG of the photo's size: black is depth 0, white is 1")
-                             ->type_name("FILE");
+    CLI::Option* depth =
+        command
+            .add_option("--depth", job->depth, "A picture of the photo's size: black is depth 0, white is 1")
+            ->type_name("FILE");
     CLI::Option* focus =
         add_number(command, "--focus", job->focus, 0, 1, "The depth that stays sharp")->type_name("Z");
     depth->needs(focus);

@@ -74,7 +74,7 @@ void compare(const Options& options) {
 void add_compare_command(CLI::App& app) {
     const auto options = std::make_shared<Options>();
     CLI::App& command = *app.add_subcommand("compare", "Measure and draw how two pictures differ");
-    command.add_option("A", options->first, "A PNG or JPEG, or - for stdin")->type_name("FILE")->required();
+    command.add_option("A", options->first, "A picture, or - for stdin")->type_name("FILE")->required();
     command.add_option("B", options->second, "Another, of the same size")->type_name("FILE")->required();
     command.add_option("-o,--output", options->sheet, "A sheet of both pictures and their difference")
         ->type_name("FILE")

@@ -112,7 +112,7 @@ void add_smooth_command(CLI::App& app) {
     const auto job = std::make_shared<SmoothJob>();
     CLI::App& command =
         *app.add_subcommand("smooth", "Remove noise by smoothing along edges and not across them");
-    job->files.add_options(command, "The PNG or JPEG to smooth");
+    job->files.add_options(command, "The picture to smooth");
     add_number(command, "--sigma", job->sigma, 0, 1e4, "How far to smooth, in pixels")->required();
     add_device_option(command, job->device);
     add_threads_option(command);

@@ -10,8 +10,34 @@
 
 namespace bromide::app {
 
+namespace {
+
+/// With their dots: the first of each format that can be written, and .jpeg and .tiff.
+std::vector<std::string> usual_extensions() {
+    std::vector<std::string> extensions = output_extensions();
+    const auto is_rare = [](const std::string& extension) {
+        return extension == ".jpe" || extension == ".jfif";
+    };
+    extensions.erase(std::remove_if(extensions.begin(), extensions.end(), is_rare), extensions.end());
+    return extensions;
+}
+
+}  // namespace
+
+std::string one_of(const std::vector<std::string>& words) {
+    std::string text;
+    for (const std::string& word : words) {
+        text += (text.empty() ? "" : &word == &words.back() ? " or " : ", ") + word;
+    }
+    return text;
+}
+
 std::string check_output_name(const std::string& name) {
-    return output_format(name) ? "" : "'" + name + "' must end in .png, .jpg or .jpeg";
+    // A format that this build lacks is refused on writing, with that reason.
+    const std::optional<FileFormat> format = named_format(name);
+    return format && format != FileFormat::heic && format != FileFormat::avif
+               ? ""
+               : "'" + name + "' must end in " + one_of(usual_extensions());
 }
 
 std::string check_output_name_or_stdout(const std::string& name) {
@@ -22,18 +48,25 @@ std::string check_output_name_or_stdout(const std::string& name) {
 }
 
 void add_codec_options(CLI::App& command, LoadOptions& loading, SaveOptions& saving) {
-    add_number(command, "--quality", saving.quality, 1, 100, "JPEG quality")->capture_default_str();
+    add_number(command, "--quality", saving.quality, 1, 100,
+               "For JPEG and lossy WebP (95), a clip (85), or a JPEG-compressed TIFF that is to stay so")
+        ->each([&saving](const std::string&) { saving.keep_jpeg_in_tiff = true; });
     add_number(command, "--max-pixels", loading.max_pixels, 1, no_limit, "Refuse an input with more pixels")
         ->capture_default_str();
 }
 
 void add_format_option(CLI::App& command, std::string& format, const char* meaning) {
-    add_choice(command, "--format", format, {{"png", "png"}, {"jpg", "jpg"}, {"jpeg", "jpeg"}}, meaning);
+    std::vector<std::pair<std::string, std::string>> choices;
+    for (const std::string& extension : usual_extensions()) {
+        choices.emplace_back(extension.substr(1), extension.substr(1));
+    }
+    add_choice(command, "--format", format, choices, meaning);
 }
 
 FileFormat format_to_write(const std::string& format, const std::string& source, PictureReader& reader) {
     const std::optional<FileFormat> named = output_format("picture." + format);
-    return named ? *named : reader.format_found_in(source);
+    const FileFormat wanted = named ? *named : reader.format_found_in(source);
+    return can_write(wanted) ? wanted : FileFormat::png;
 }
 
 void refuse_stdin_twice(const std::vector<std::string>& inputs) {
@@ -52,7 +85,7 @@ void FilterFiles::add_options(CLI::App& command, const char* input_meaning) {
     command.add_option("INPUT", input, std::string(input_meaning) + ", or - for stdin")
         ->type_name("FILE")
         ->required();
-    command.add_option("-o,--output", output, "The .png or .jpg to write, or - for stdout")
+    command.add_option("-o,--output", output, "The picture to write, or - for stdout")
         ->type_name("FILE")
         ->required()
         ->check(check_output_name_or_stdout);
@@ -72,8 +105,13 @@ void FilterFiles::check(std::vector<std::string> other_inputs) const {
 }
 
 Warnings FilterFiles::write(const Photo& photo, PictureReader& reader) const {
-    return output == standard_stream ? write_to_stdout(photo, format_to_write(format, input, reader), saving)
-                                     : save(photo, output, saving);
+    if (output != standard_stream) {
+        return save(photo, output, saving);
+    }
+    Bytes bytes;
+    Warnings warnings = encode_photo(photo, format_to_write(format, input, reader), bytes, "stdout", saving);
+    write_to_stdout(bytes);
+    return warnings;
 }
 
 }  // namespace bromide::app

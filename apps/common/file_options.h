@@ -11,6 +11,9 @@
 
 namespace bromide::app {
 
+/// "a, b or c"
+std::string one_of(const std::vector<std::string>& words);
+
 /// A CLI11 validator: empty if Bromide can write a picture of this name, and otherwise why not.
 std::string check_output_name(const std::string& name);
 
@@ -23,7 +26,7 @@ void add_codec_options(CLI::App& command, LoadOptions& loading, SaveOptions& sav
 /// Adds --format, which stores an extension without its dot.
 void add_format_option(CLI::App& command, std::string& format, const char* meaning);
 
-/// The format that --format names, or else the source's own.
+/// The format that --format names, or else the source's own, or PNG if that cannot be written.
 FileFormat format_to_write(const std::string& format, const std::string& source, PictureReader& reader);
 
 /// Throws wrong usage if more than one of `inputs` is stdin.

@@ -1,5 +1,6 @@
 #include "common/picture_files.h"
 
+#include <bromide/clips.h>
 #include <bromide/cube.h>
 #include <unistd.h>
 
@@ -60,6 +61,10 @@ std::string shown_name(const std::string& input) {
     return input == standard_stream ? "stdin" : input;
 }
 
+bool names_clip(const std::string& input) {
+    return input != standard_stream && is_clip(input);
+}
+
 std::shared_ptr<const PictureReader::Pipe> PictureReader::contents_of_pipe(const std::string& name) {
     if (!is_pipe(name)) {
         return nullptr;
@@ -87,6 +92,18 @@ Photo PictureReader::load(const std::string& name, int threads) {
                 : load_photo(name, options);
 }
 
+std::shared_ptr<PageReader> PictureReader::open(const std::string& name, int threads) {
+    LoadOptions options = options_;
+    options.threads = threads;
+    const std::shared_ptr<const Pipe> pipe = contents_of_pipe(name);
+    if (!pipe) {
+        return std::make_shared<PageReader>(name, options);
+    }
+    const auto both = std::make_shared<std::pair<std::shared_ptr<const Pipe>, PageReader>>(
+        pipe, PageReader(pipe->bytes.data(), pipe->bytes.size(), shown_name(name), options));
+    return {both, &both->second};
+}
+
 FileFormat PictureReader::format_found_in(const std::string& name) {
     const std::shared_ptr<const Pipe> pipe = contents_of_pipe(name);
     const Bytes start_of_file = pipe ? Bytes() : read_bytes(name, [](const Bytes&) { return false; });
@@ -107,13 +124,10 @@ Look load_table(const std::string& name) {
     return load_cube(name == standard_stream ? "/dev/stdin" : name);
 }
 
-Warnings write_to_stdout(const Photo& photo, FileFormat format, const SaveOptions& options) {
-    Bytes bytes;
-    Warnings warnings = encode_photo(photo, format, bytes, "stdout", options);
+void write_to_stdout(const Bytes& bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0) {
         fail_to("write", "stdout");
     }
-    return warnings;
 }
 
 }  // namespace bromide::app

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <bromide/io.h>
 #include <bromide/look.h>
+#include <bromide/pages.h>
 
 #include <map>
 #include <memory>
@@ -17,12 +17,19 @@ inline constexpr const char* standard_stream = "-";
 /// An input's name as a message shows it: "stdin" for "-".
 std::string shown_name(const std::string& input);
 
+bool names_clip(const std::string& input);
+
 /// Reads pictures, from any thread. A pipe gives its bytes only once, so they are kept for a later reading.
 class PictureReader {
 public:
     explicit PictureReader(const LoadOptions& options) : options_(options) {}
 
+    const LoadOptions& options() const { return options_; }
+
     Photo load(const std::string& name, int threads = 0);
+
+    /// The pages must not outlast it.
+    std::shared_ptr<PageReader> open(const std::string& name, int threads = 0);
 
     /// What an input that has been loaded, and not forgotten, turned out to hold.
     FileFormat format_found_in(const std::string& name);
@@ -48,6 +55,6 @@ private:
 /// A .cube file.
 Look load_table(const std::string& name);
 
-Warnings write_to_stdout(const Photo& photo, FileFormat format, const SaveOptions& options);
+void write_to_stdout(const Bytes& bytes);
 
 }  // namespace bromide::app

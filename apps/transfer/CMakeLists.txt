@@ -1,14 +1,18 @@
 add_library(bromide_app_transfer STATIC
+    bands.cpp
     choices.cpp
     faults.cpp
     fixed_look.cpp
     folders.cpp
-    frame_steps.cpp
-    frames.cpp
+    input.cpp
+    job.cpp
+    looks_in_file.cpp
     mask_file.cpp
+    output.cpp
+    page_steps.cpp
     preview.cpp
     references.cpp
-    sequences.cpp
+    source_files.cpp
     workers.cpp)
 target_link_libraries(bromide_app_transfer PUBLIC bromide_app_common bromide_app_drawing)
 bromide_warnings(bromide_app_transfer)

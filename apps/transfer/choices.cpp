@@ -15,18 +15,18 @@ void report_choice(const MethodChoice& choice, const std::string& photos) {
                               ", because " + choice.reason);
 }
 
-void Choices::add(std::size_t frame, const MethodChoice& choice) {
+void Choices::add(std::size_t file, const MethodChoice& choice) {
     const std::lock_guard lock(mutex_);
-    frames_by_choice_[{choice.method, choice.reason}].insert(frame);
+    files_by_choice_[{choice.method, choice.reason}].insert(file);
 }
 
 void Choices::report_all() const {
-    for (const auto& [choice, frames] : frames_by_choice_) {
-        std::string photos = shown_name(frames_[*frames.begin()].source);
-        if (frames.size() > 1) {
-            photos += " and " + std::to_string(frames.size() - 1) + " more";
+    for (const auto& [choice, files] : files_by_choice_) {
+        std::string photos = shown_name(files_[*files.begin()].source);
+        if (files.size() > 1) {
+            photos += " and " + std::to_string(files.size() - 1) + " more";
         }
-        report_choice({choice.first, choice.second}, frames_.size() > 1 ? photos : "");
+        report_choice({choice.first, choice.second}, files_.size() > 1 ? photos : "");
     }
 }
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include "transfer/frames.h"
+#include "transfer/source_files.h"
 
 namespace bromide::app {
 
@@ -15,17 +15,17 @@ void report_choice(const MethodChoice& choice, const std::string& photos = "");
 /// so there is one for each reason.
 class Choices {
 public:
-    explicit Choices(const std::vector<Frame>& frames) : frames_(frames) {}
+    explicit Choices(const std::vector<SourceFile>& files) : files_(files) {}
 
     /// Any thread may call it.
-    void add(std::size_t frame, const MethodChoice& choice);
+    void add(std::size_t file, const MethodChoice& choice);
 
     void report_all() const;
 
 private:
-    const std::vector<Frame>& frames_;
+    const std::vector<SourceFile>& files_;
     std::mutex mutex_;
-    std::map<std::pair<Method, std::string>, std::set<std::size_t>> frames_by_choice_;
+    std::map<std::pair<Method, std::string>, std::set<std::size_t>> files_by_choice_;
 };
 
 }  // namespace bromide::app

@@ -19,9 +19,16 @@ void warn(const Warnings& warnings) {
     report_warnings(transfer_name, warnings);
 }
 
-void warn_about(const std::string& input, const Warnings& warnings) {
+void WarningsOnce::add(const std::string& warning) {
+    const std::lock_guard lock(mutex_);
+    if (shown_.insert(warning).second) {
+        warn({warning});
+    }
+}
+
+void WarningsOnce::about(const std::string& input, const Warnings& warnings) {
     for (const std::string& warning : warnings) {
-        warn({with_file_name(input, warning)});
+        add(with_file_name(input, warning));
     }
 }
 

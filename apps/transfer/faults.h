@@ -3,6 +3,8 @@
 #include <bromide/error.h>
 #include <bromide/warnings.h>
 
+#include <mutex>
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -48,7 +50,17 @@ auto or_stop_the_job(const Step& step) {
 /// Shows warnings that name their file already.
 void warn(const Warnings& warnings);
 
-/// Shows the library's warnings about the pixels of a file.
-void warn_about(const std::string& input, const Warnings& warnings);
+/// Shows each warning only the first time. Any thread may call it.
+class WarningsOnce {
+public:
+    void add(const std::string& warning);
+
+    /// For the library's warnings about the pixels of a file.
+    void about(const std::string& input, const Warnings& warnings);
+
+private:
+    std::mutex mutex_;
+    std::set<std::string> shown_;
+};
 
 }  // namespace bromide::app

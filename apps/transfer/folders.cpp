@@ -26,10 +26,12 @@ bool is_named_as_other_picture(const fs::path& name) {
         ".psb",  ".jp2",  ".jxl", ".m4v",  ".mkv",  ".mov",  ".mp4", ".mpo", ".mts", ".nef",  ".nrw", ".orf",
         ".pam",  ".pbm",  ".pef", ".pfm",  ".pgm",  ".pnm",  ".ppm", ".psd", ".qoi", ".raf",  ".raw", ".rw2",
         ".srw",  ".tga",  ".tif", ".tiff", ".webm", ".webp", ".x3f", ".xcf"};
-    std::string extension = name.extension();
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](unsigned char letter) { return std::tolower(letter); });
-    return extensions.count(extension) > 0;
+    return extensions.count(in_lower_case(name.extension())) > 0;
+}
+
+bool is_named_as_readable(const fs::path& name) {
+    static const std::vector<FileFormat> readable = file_formats();
+    return std::count(readable.begin(), readable.end(), named_format(name)) > 0;
 }
 
 struct Listing {
@@ -51,7 +53,7 @@ Listing list_folder(const std::string& folder) {
         }
         if (entry.is_directory(reported_on_loading)) {
             listing.subfolders.push_back(entry.path());
-        } else if (!output_format(name)) {
+        } else if (!is_named_as_readable(name)) {
             if (is_named_as_other_picture(name)) {
                 listing.other_formats.push_back(name);
             }
@@ -65,14 +67,6 @@ Listing list_folder(const std::string& folder) {
         throw Error(ErrorCode::file_access, folder + ": cannot open: " + error.message());
     }
     return listing;
-}
-
-/// "3 files that are not PNG or JPEG, such as a.tif"
-std::string counted(const std::vector<std::string>& names, const char* what_one_is,
-                    const char* what_many_are) {
-    const std::string& first = *std::min_element(names.begin(), names.end(), in_natural_order);
-    return names.size() == 1 ? std::string("1 ") + what_one_is + ", " + first
-                             : std::to_string(names.size()) + " " + what_many_are + ", such as " + first;
 }
 
 /// Empty if nothing was skipped.
@@ -99,8 +93,9 @@ std::vector<std::string> photos_in(const std::string& folder) {
             listing.subfolders.empty()
                 ? ""
                 : "; did not look into " + counted(listing.subfolders, "folder", "folders");
-        throw Error(ErrorCode::file_access, folder + ": the folder has no PNG or JPEG files" +
-                                                (skipped.empty() ? "" : "; " + skipped) + inside);
+        throw Error(ErrorCode::file_access,
+                    folder + ": the folder has no PNG or JPEG files, nor other pictures that can be read" +
+                        (skipped.empty() ? "" : "; " + skipped) + inside);
     }
     if (!skipped.empty()) {
         report_warnings(transfer_name, {folder + ": " + skipped});
@@ -110,6 +105,19 @@ std::vector<std::string> photos_in(const std::string& folder) {
 }
 
 }  // namespace
+
+std::string in_lower_case(std::string text) {
+    std::transform(text.begin(), text.end(), text.begin(),
+                   [](unsigned char letter) { return std::tolower(letter); });
+    return text;
+}
+
+std::string counted(const std::vector<std::string>& names, const char* what_one_is,
+                    const char* what_many_are) {
+    const std::string& first = *std::min_element(names.begin(), names.end(), in_natural_order);
+    return names.size() == 1 ? std::string("1 ") + what_one_is + ", " + first
+                             : std::to_string(names.size()) + " " + what_many_are + ", such as " + first;
+}
 
 bool is_folder(const std::string& name) {
     std::error_code reported_on_opening;

@@ -1,9 +1,11 @@
+#include <cfloat>
+
 #include "common/choice_option.h"
 #include "common/command.h"
 #include "common/device_option.h"
 #include "common/file_options.h"
 #include "common/number_option.h"
-#include "transfer/sequences.h"
+#include "transfer/job.h"
 #include "transfer/usage.h"
 
 namespace bromide::app {
@@ -21,7 +23,7 @@ void define_look(CLI::App& command, TransferOptions& options) {
     GradeOptions& grading = options.grading;
     command.option_defaults()->group("The look");
     add_file(command, "-r,--reference", options.references,
-             "The PNG or JPEG whose look to take; repeat -r, or name a folder, to pool several")
+             "The picture or clip whose look to take; repeat -r, or name a folder, to pool several")
         ->allow_extra_args(false)
         ->option_text("FILE");
     add_file(command, "--before", options.before,
@@ -70,16 +72,26 @@ void define_selection(CLI::App& command, TransferOptions& options) {
     add_number(command, "--feather", options.grading.feather, 0, 10000,
                "Soften those edges over this many pixels")
         ->needs(confine);
-    add_number(command, "--nodata", options.grading.nodata, 0, 65535,
-               "Leave out, and leave alone, pixels of this value");
+    add_number(command, "--nodata", options.grading.nodata, -FLT_MAX, FLT_MAX,
+               "Leave out, and leave alone, pixels of this value (a GeoTIFF's own by default)")
+        ->option_text("NUMBER");
 }
 
 void define_output(CLI::App& command, TransferOptions& options) {
     command.option_defaults()->group("Output");
     add_file(command, "-o,--output", options.output,
-             "The .png or .jpg to write, or - for stdout; for several photos, a folder")
+             "The picture or clip to write, or - for stdout; for several, a folder")
         ->type_name("PATH");
     add_codec_options(command, options.loading, options.saving);
+    command
+        .add_option("--encoder", options.clips.encoder,
+                    "FFmpeg's encoder for a clip, such as libx265 or ffv1")
+        ->type_name("NAME");
+    command
+        .add_option("--encoder-option", options.clips.encoder_options,
+                    "An option of that encoder, such as preset=fast; it may be repeated")
+        ->allow_extra_args(false)
+        ->option_text("NAME=VALUE");
     CLI::Option* save_lut =
         add_file(command, "--save-lut", options.save_lut, "Write the look as a .cube file");
     add_number(command, "--lut-size", options.cube.size, 2, 65536, "Its points along each axis (33 in 3-D)")
@@ -89,11 +101,11 @@ void define_output(CLI::App& command, TransferOptions& options) {
         ->check(check_output_name);
 
     command.option_defaults()->group("Many photos");
-    add_choice(
-        command, "--sequence", options.sequence,
-        {{"each", Sequence::each}, {"pooled", Sequence::pooled}, {"smooth", Sequence::smooth}},
-        "A look for each (the default), one for all, or one smoothed over time. With no reference, smooth "
-        "removes flicker");
+    add_choice(command, "--sequence", options.sequence,
+               {{"each", Sequence::each}, {"pooled", Sequence::pooled}, {"smooth", Sequence::smooth}},
+               "A look for each (the default for photos), one for all (the default within a clip or a "
+               "stack), or one smoothed over time. With no reference, smooth "
+               "removes flicker");
     add_number(command, "--neighbours", options.neighbours, 1, 1000,
                "The frames on each side to smooth over (15)");
     add_format_option(command, options.format,
@@ -104,18 +116,19 @@ void define_output(CLI::App& command, TransferOptions& options) {
 
 void run(const CLI::App& command, TransferOptions& options) {
     check_and_complete(command, options);
-    const std::vector<Frame> frames = list_frames(options);
-    refuse_if(!options.save_lut.empty() && frames.size() > 1 && !options.has_fixed_look() &&
+    const std::vector<SourceFile> files = list_source_files(options);
+    refuse_if(!options.save_lut.empty() && files.size() > 1 && !options.has_fixed_look() &&
                   options.sequence != Sequence::pooled,
               "--save-lut takes one look, so several photos need --sequence pooled");
-    if (!transfer_frames(frames, options)) {
+    if (!transfer_files(files, options)) {
         throw CLI::RuntimeError(exit_failed);
     }
 }
 
 void define_options(CLI::App& command, TransferOptions& options) {
     add_file(command, "SOURCE", options.sources,
-             "The PNG or JPEG files to change, folders of them, or - for stdin");
+             "The pictures (PNG, JPEG, TIFF, WebP, HEIC, AVIF) or clips to change, folders of pictures, or - "
+             "for stdin");
     add_device_option(command, options.device);
     add_threads_option(command);
     define_look(command, options);
@@ -126,6 +139,8 @@ void define_options(CLI::App& command, TransferOptions& options) {
         "  transfer photo.jpg -r look.jpg --method auto -o out.jpg\n"
         "  transfer shoot/ --before frame.jpg -r frame_edited.jpg -o graded/\n"
         "  transfer timelapse/ --sequence smooth --method light -o steady/\n"
+        "  transfer clip.mp4 -r other.mp4 --method light -o out.mp4\n"
+        "  transfer scene.tif -r base.tif -o out.tif\n"
         "  transfer shoot/ --lut look.cube -o graded/");
     command.callback([&] { run(command, options); });
 }

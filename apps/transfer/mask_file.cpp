@@ -19,11 +19,11 @@ Mask load_mask(const std::string& name, PictureReader& reader) {
 MaskFile::MaskFile(const std::string& name, PictureReader& reader)
     : name_(shown_name(name)), mask_(load_mask(name, reader)) {}
 
-void MaskFile::align(Photo& photo) const {
-    const bool turned = photo.metadata.orientation() != Orientation::upright;
-    make_upright(photo);
-    if (size_of(photo) != size_of(mask_)) {
-        throw UnsuitedPhoto("its size is " + size_of(photo) + (turned ? ", turned as its EXIF says" : "") +
+void MaskFile::align(Page& page) const {
+    const bool turned = page.metadata.orientation() != Orientation::upright;
+    make_upright(page);
+    if (size_of(page) != size_of(mask_)) {
+        throw UnsuitedPhoto("its size is " + size_of(page) + (turned ? ", turned as its EXIF says" : "") +
                             ", but the mask " + name_ + " is " + size_of(mask_));
     }
 }

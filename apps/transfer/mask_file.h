@@ -16,8 +16,8 @@ public:
 
     const Mask& mask() const { return mask_; }
 
-    /// Turns `photo` upright too, and throws an UnsuitedPhoto if the two then differ in size.
-    void align(Photo& photo) const;
+    /// Turns `page` upright too, and throws an UnsuitedPhoto if the two then differ in size.
+    void align(Page& page) const;
 
 private:
     std::string name_;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bromide/clips.h>
 #include <bromide/cube.h>
-#include <bromide/io.h>
 #include <bromide/sequence_grader.h>
 
 #include <string>
@@ -47,6 +47,7 @@ struct TransferOptions {
     std::string preview;
 
     Sequence sequence = Sequence::each;
+    Sequence sequence_in_file = Sequence::pooled;  ///< For the pages of a stack, or the frames of a clip.
     int neighbours = 15;
     std::string format;
     bool skip_existing = false;
@@ -54,6 +55,7 @@ struct TransferOptions {
     std::string device = "auto";
     LoadOptions loading;
     SaveOptions saving;
+    ClipOptions clips;
 
     /// Whether one look goes to all the sources without their being measured.
     bool has_fixed_look() const { return !lut.empty() || !before.empty(); }

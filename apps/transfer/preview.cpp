@@ -1,10 +1,13 @@
 #include "transfer/preview.h"
 
+#include <bromide/convert.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "drawing/lettering.h"
+#include "transfer/bands.h"
 
 namespace bromide::app {
 namespace {
@@ -35,6 +38,18 @@ template <class T>
 void paint_picture(Canvas canvas, const Image<T>& picture) {
     paint(canvas, picture.width(), picture.height(),
           [&](const Box& part) { return mean_colour(picture.region(part)); });
+}
+
+/// On the host, as RGB with straight alpha.
+Image<uint16_t> as_plain_rows(ConstPixelView rows) {
+    PixelBuffer on_host(rows.width(), rows.height(), rows.format());
+    convert(rows, on_host);
+    if (const int colours = rows.format().colour_count(); !is_grey_or_rgb(colours)) {
+        on_host = first_bands(on_host, as_grey_or_rgb(colours));
+    }
+    Image<uint16_t> plain(rows.width(), rows.height(), 4, Device(), uninitialized);
+    convert(on_host, plain);
+    return plain;
 }
 
 /// Small pictures grow by a whole factor, which keeps their pixels square.
@@ -189,17 +204,19 @@ void draw_curves(Canvas cell, const Look& whole_look) {
 
 }  // namespace
 
-Image<uint8_t> thumbnail(const Photo& photo) {
-    const double fit = static_cast<double>(side) / std::max(photo.width(), photo.height());
-    const Box size = zoomed(photo.width(), photo.height(), std::min(fit, 1.0));
-    Image<uint8_t> pixels(size.width, size.height, 3);
-    std::visit(
-        [&](const auto& image) {
-            image.device() == Device() ? paint_picture(pixels, image)
-                                       : paint_picture(pixels, image.to(Device()));
-        },
-        photo.pixels);
-    Photo reduced{std::move(pixels), photo.metadata, {}};
+Image<uint8_t> thumbnail(ConstPixelView pixels, const Metadata& metadata) {
+    const double fit = static_cast<double>(side) / std::max(pixels.width(), pixels.height());
+    const Box size = zoomed(pixels.width(), pixels.height(), std::min(fit, 1.0));
+    Image<uint8_t> shown(size.width, size.height, 3);
+    Image<uint16_t> rows;
+    int top = -1;
+    paint(shown, pixels.width(), pixels.height(), [&](const Box& part) {
+        if (std::exchange(top, part.y) != part.y) {
+            rows = as_plain_rows(pixels.region({0, part.y, pixels.width(), part.height}));
+        }
+        return mean_colour(std::as_const(rows).region({part.x, 0, part.width, part.height}));
+    });
+    Photo reduced{std::move(shown), metadata, {}};
     make_upright(reduced, 1);
     convert_colour_space(reduced, Metadata(), 1);
     return std::get<Image<uint8_t>>(std::move(reduced.pixels));

@@ -9,8 +9,9 @@
 
 namespace bromide::app {
 
-/// The photo, from any device, as a viewer shows it: upright, in sRGB, and at most 512 pixels a side.
-Image<uint8_t> thumbnail(const Photo& photo);
+/// The picture, from any device, as a viewer shows it: upright, in sRGB, and at most 512 pixels a side. Of
+/// bands, it shows the first one or three.
+Image<uint8_t> thumbnail(ConstPixelView pixels, const Metadata& metadata);
 
 struct PreviewPanel {
     std::string title;

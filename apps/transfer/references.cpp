@@ -3,12 +3,11 @@
 #include <bromide/convert.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "common/background.h"
-#include "common/pictures.h"
-#include "transfer/faults.h"
-#include "transfer/mask_file.h"
+#include "transfer/bands.h"
 
 namespace bromide::app {
 
@@ -16,6 +15,7 @@ namespace {
 
 constexpr std::size_t most_previewed = 3;
 constexpr std::size_t most_kinds_kept = 8;
+constexpr std::size_t most_pages_for_hint = 16;
 
 /// These methods lay one picture over the other, so both must be stored the same way up.
 bool compares_places(Method method) {
@@ -23,48 +23,86 @@ bool compares_places(Method method) {
            method == Method::automatic;
 }
 
+bool is_unsigned(SampleType type) {
+    return type == SampleType::uint8 || type == SampleType::uint16;
+}
+
 }  // namespace
+
+std::optional<float> nodata_of(const Page& page, const TransferOptions& options) {
+    // Samples that are not finite are always left out.
+    const std::optional<double>& own = page.metadata.nodata;
+    return options.grading.nodata || !own || !std::isfinite(*own) ? options.grading.nodata
+                                                                  : static_cast<float>(*own);
+}
+
+bool holds_value(SampleType type, float value) {
+    const bool is_level =
+        value == std::floor(value) && value <= full_scale(type) && value >= (is_unsigned(type) ? 0 : -32768);
+    return is_level || type == SampleType::float16 || type == SampleType::float32;
+}
 
 References::References(const TransferOptions& options, PictureReader& reader)
     : options_(options), reader_(reader), first_(start_reading(0)) {}
 
-std::future<Photo> References::start_reading(std::size_t index) const {
+std::future<OpenedInput> References::start_reading(std::size_t index) const {
     if (index >= options_.references.size()) {
         return {};
     }
-    return in_background([this, index] { return reader_.load(options_.references[index]); });
+    return in_background([this, index] {
+        Input input(options_.references[index], reader_);
+        std::optional<Page> page = input.next();
+        return OpenedInput{std::move(input), std::move(page)};
+    });
 }
 
-void References::warn_once(const std::string& warning) {
-    if (std::find(warned_.begin(), warned_.end(), warning) == warned_.end()) {
-        warned_.push_back(warning);
-        warn({warning});
+template <class Step>
+auto References::or_fail_for_good(const Step& step) {
+    try {
+        if (failure_.empty()) {
+            return step();
+        }
+    } catch (const Error& error) {
+        failure_ = error.what();
     }
+    throw JobFailure(failure_);
 }
 
-/// A photo that has a mask is turned upright.
-std::optional<Mask> References::mask_for(Photo& photo, std::size_t index) {
+int References::colour_count() {
+    const std::lock_guard lock(mutex_);
+    return or_fail_for_good([&] {
+        if (!colour_count_) {
+            OpenedInput opened = first_.get();
+            colour_count_ = opened.page.value().format().colour_count();
+            first_ = std::async(std::launch::deferred,
+                                [kept = std::move(opened)]() mutable { return std::move(kept); });
+        }
+        return *colour_count_;
+    });
+}
+
+std::optional<MaskFile> References::mask_of(std::size_t index) {
     if (options_.reference_masks.empty()) {
         return std::nullopt;
     }
     const std::string& name = options_.reference_masks[index % options_.reference_masks.size()];
-    const MaskFile file(name, reader_);
-    for (const std::string& warning : file.mask().warnings()) {
-        warn_once(with_file_name(name, warning));
-    }
-    try {
-        file.align(photo);
-    } catch (const UnsuitedPhoto& unsuited) {
-        throw Error(ErrorCode::shape_mismatch, std::string("reference: ") + unsuited.what());
-    }
-    return file.mask();
+    MaskFile file(name, reader_);
+    warnings_.about(name, file.mask().warnings());
+    return file;
 }
 
-void References::convert_for(const SourceKind& kind, Photo& photo, const std::string& name) {
+void References::convert_for(const SourceKind& kind, Page& page, const std::string& name) {
     if (options_.as_stored) {
         return;
     }
-    for (std::string warning : convert_colour_space(photo, kind.metadata)) {
+    // Floats are often linear, and integers that are converted to linear light lose their shadows.
+    if (kind.type == SampleType::float32 && is_unsigned(page.format().type) &&
+        !same_colour_space(page.metadata, kind.metadata)) {
+        PixelFormat floats = page.format();
+        floats.type = kind.type;
+        page.pixels() = convert(page.pixels(), floats);
+    }
+    for (std::string warning : convert_colour_space(page, kind.metadata)) {
         const std::string_view other = "the other picture";
         if (const std::size_t at = warning.find(other); at != std::string::npos) {
             warning.replace(at, other.size(), kind.example);
@@ -72,65 +110,137 @@ void References::convert_for(const SourceKind& kind, Photo& photo, const std::st
         if (warning.rfind("the tones were converted", 0) == 0) {
             warning += "; --as-stored ignores it too";
         }
-        warn_once(warning.insert(0, shown_name(name) + ": "));
+        warnings_.add(warning.insert(0, shown_name(name) + ": "));
     }
 }
 
-void References::measure_one(Photo photo, std::size_t index, const SourceKind& kind, const Device& device,
-                             MeasuredReferences& all) {
-    for (const std::string& warning : photo.warnings) {
-        warn_once(warning);
+int References::colours_to_take(const Page& page, const SourceKind& kind, const std::string& name) {
+    const int own = page.format().colour_count();
+    const int taken = is_grey_or_rgb(kind.colours) ? as_grey_or_rgb(own) : std::min(own, kind.colours);
+    if (taken < own) {
+        warnings_.add(shown_name(name) + ": of its " + std::to_string(own) + " bands, only " +
+                      its_first_bands(taken) + " counted for " + kind.example);
     }
-    // The pixels are chosen first, because converting the colours would change the nodata value.
-    const std::optional<Mask> mask = mask_for(photo, index);
-    Image<uint8_t> chosen = all.pooled.choose_pixels(photo.view(), mask);
+    return taken;
+}
+
+void References::warn_of_range(const Colours& colours, const SourceKind& kind, const std::string& name) {
+    const auto goes_far_beyond = [](const std::vector<ValueCount>& ranks) {
+        return !ranks.empty() && (ranks.front().value < -0.25F || ranks.back().value > 2);
+    };
+    if (is_unsigned(kind.type) && std::any_of(colours.ranks.begin(), colours.ranks.end(), goes_far_beyond)) {
+        warnings_.add(
+            shown_name(name) +
+            ": its values go far beyond black or white, which for floats are 0 and 1, and those of " +
+            kind.example + " cannot follow");
+    }
+}
+
+/// Returns the page's own levels. A page that has a mask is turned upright.
+Histogram References::measure_page(Page page, std::size_t index, const std::optional<MaskFile>& mask_file,
+                                   const SourceKind& kind, const Device& device, MeasuredReferences& all) {
+    const std::string& name = options_.references[index];
+    std::optional<Mask> mask;
+    if (mask_file) {
+        try {
+            mask_file->align(page);
+        } catch (const UnsuitedPhoto& unsuited) {
+            throw Error(ErrorCode::shape_mismatch, std::string("reference: ") + unsuited.what());
+        }
+        mask = mask_file->mask();
+    }
     if (!options_.preview.empty() && index == thumbnails_.size() && index < most_previewed) {
-        thumbnails_.push_back(thumbnail(photo));
+        thumbnails_.push_back(thumbnail(page.pixels(), page.metadata));
     }
-    convert_for(kind, photo, options_.references[index]);
+    GradeOptions grading = options_.grading;
+    grading.nodata = nodata_of(page, options_);
+    Reference alone(grading, kind.colours == 1);
+    const int colours = colours_to_take(page, kind, name);
+    const Orientation own = page.metadata.orientation();
+    const Orientation wanted = compares_places(grading.method) ? kind.metadata.orientation() : own;
+    const bool keeps_its_colours = options_.as_stored || same_colour_space(page.metadata, kind.metadata);
 
-    const Orientation own = photo.metadata.orientation();
-    const Orientation wanted = compares_places(options_.grading.method) ? kind.metadata.orientation() : own;
-    if (own != wanted && !chosen.empty()) {
-        const ConstPixelView turned = reoriented(chosen, own, wanted);
-        Image<uint8_t> copy(turned.width(), turned.height(), 1, Device(), uninitialized);
-        convert(turned, copy);
-        chosen = std::move(copy);
+    if (!is_grey_or_rgb(colours) || (!page.is_in_memory() && own == wanted && keeps_its_colours)) {
+        alone.add(strips_of(page, colours, device), mask);
+    } else {
+        if (colours < page.format().colour_count()) {
+            page.pixels() = first_bands(page.pixels(), colours);
+        }
+        // The pixels are chosen first, because converting the colours would change the nodata value.
+        Image<uint8_t> chosen = alone.choose_pixels(page.pixels(), mask);
+        convert_for(kind, page, name);
+        if (own != wanted && !chosen.empty()) {
+            const ConstPixelView turned = reoriented(chosen, own, wanted);
+            Image<uint8_t> copy(turned.width(), turned.height(), 1, Device(), uninitialized);
+            convert(turned, copy);
+            chosen = std::move(copy);
+        }
+        ConstPixelView pixels = reoriented(page.pixels(), own, wanted);
+        PixelBuffer on_device;
+        if (device != pixels.device()) {
+            on_device = PixelBuffer(pixels.width(), pixels.height(), pixels.format(), device);
+            convert(pixels, on_device);
+            pixels = on_device;
+        }
+        alone.add_chosen(pixels, chosen);
+        // A few frames of a clip tell as much as all of them.
+        if (options_.may_hint && all.hinted_pages++ < most_pages_for_hint) {
+            all.for_hint.add_chosen(pixels, chosen);
+        }
     }
-    ConstPixelView pixels = reoriented(photo.view(), own, wanted);
-    PixelBuffer on_device;
-    if (device != pixels.device()) {
-        on_device = PixelBuffer(pixels.width(), pixels.height(), pixels.format(), device);
-        convert(pixels, on_device);
-        pixels = on_device;
-    }
+    warn_of_range(alone.colours(), kind, name);
+    all.pooled.add(alone.colours());
+    return alone.colours().levels;
+}
 
-    const Colours colours = all.pooled.add_chosen(pixels, chosen);
-    if (index < thumbnails_.size()) {
-        all.previewed.push_back(colours.levels);
+void References::measure_file(OpenedInput opened, std::size_t index, const SourceKind& kind,
+                              const Device& device, MeasuredReferences& all) {
+    const std::string& name = options_.references[index];
+    const std::optional<MaskFile> mask = mask_of(index);
+    const bool takes_one =
+        options_.grading.method == Method::local || options_.grading.method == Method::pair;
+    if (takes_one && opened.input.is_sequence()) {
+        warnings_.add(shown_name(name) + ": only its first frame is compared with " + kind.example);
     }
-    if (options_.may_hint) {
-        all.for_hint.add_chosen(pixels, chosen);
+    for (bool is_first = true; opened.page; is_first = false) {
+        const Histogram levels =
+            measure_page(*std::exchange(opened.page, {}), index, mask, kind, device, all);
+        if (is_first && index < thumbnails_.size()) {
+            all.previewed.push_back(levels);
+        }
+        opened.page = takes_one ? std::nullopt : opened.input.next();
     }
+    warnings_.about(name, opened.input.new_warnings());
+}
+
+MeasuredReferences References::none_yet(const SourceKind& kind) const {
+    return {Reference(options_.grading, kind.colours == 1),
+            Reference({Method::automatic}, kind.colours == 1)};
 }
 
 MeasuredReferences References::measure_all(const SourceKind& kind, const Device& device) {
-    MeasuredReferences all{Reference(options_.grading, kind.is_grey),
-                           Reference({Method::automatic}, kind.is_grey)};
-    std::future<Photo> next = first_.valid() ? std::move(first_) : start_reading(0);
+    MeasuredReferences all = none_yet(kind);
+    std::future<OpenedInput> next = first_.valid() ? std::move(first_) : start_reading(0);
     for (std::size_t index = 0; index < options_.references.size(); ++index) {
-        Photo photo = std::exchange(next, start_reading(index + 1)).get();
+        OpenedInput opened = std::exchange(next, start_reading(index + 1)).get();
+        colour_count_ = colour_count_.value_or(opened.page.value().format().colour_count());
         naming_file(options_.references[index],
-                    [&] { measure_one(std::move(photo), index, kind, device, all); });
+                    [&] { measure_file(std::move(opened), index, kind, device, all); });
     }
-    for (const std::string& warning : all.pooled.warnings()) {
-        warn_once(with_file_name(options_.references[0], warning));
-    }
+    warnings_.about(options_.references[0], all.pooled.warnings());
     return all;
 }
 
+Reference References::measure_alone(Page page, const SourceKind& kind, const Device& device) {
+    const std::lock_guard lock(mutex_);
+    MeasuredReferences one = none_yet(kind);
+    naming_file(options_.references[0],
+                [&] { measure_page(std::move(page), 0, mask_of(0), kind, device, one); });
+    return one.pooled;
+}
+
 bool References::are_measured_alike(const SourceKind& a, const SourceKind& b) const {
-    return a.is_grey == b.is_grey &&
+    return a.colours == b.colours && (a.type == SampleType::float32) == (b.type == SampleType::float32) &&
            (!compares_places(options_.grading.method) ||
             a.metadata.orientation() == b.metadata.orientation()) &&
            (options_.as_stored || same_colour_space(a.metadata, b.metadata));
@@ -147,15 +257,9 @@ std::shared_ptr<const MeasuredReferences> References::measured_for(const SourceK
     if (measured_.size() == most_kinds_kept) {
         measured_.pop_front();
     }
-    try {
-        if (failure_.empty()) {
-            auto measured = std::make_shared<const MeasuredReferences>(measure_all(kind, device));
-            return measured_.emplace_back(kind, std::move(measured)).second;
-        }
-    } catch (const Error& error) {
-        failure_ = error.what();
-    }
-    throw JobFailure(failure_);
+    auto measured = or_fail_for_good(
+        [&] { return std::make_shared<const MeasuredReferences>(measure_all(kind, device)); });
+    return measured_.emplace_back(kind, std::move(measured)).second;
 }
 
 std::vector<PreviewPanel> References::panels_for(const SourceKind& kind, const Device& device) {

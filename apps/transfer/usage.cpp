@@ -2,12 +2,13 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/file_options.h"
 #include "transfer/faults.h"
 #include "transfer/folders.h"
-#include "transfer/frames.h"
+#include "transfer/source_files.h"
 
 namespace bromide::app {
 
@@ -34,8 +35,32 @@ void check_look(const CLI::App& command, const TransferOptions& options) {
     refuse_if(!options.lut_space.empty() && options.lut.empty() && options.save_lut.empty(),
               "--lut-space needs --lut or --save-lut");
     refuse_if(command.count("--neighbours") > 0 && !smooth, "--neighbours needs --sequence smooth");
-    refuse_if(options.grading.nodata && *options.grading.nodata != std::floor(*options.grading.nodata),
-              "--nodata must be a whole number");
+}
+
+/// Only a TIFF has signed samples or floats.
+void check_nodata(const TransferOptions& options) {
+    const float nodata = options.grading.nodata.value_or(0);
+    const bool may_be_tiff =
+        std::any_of(options.sources.begin(), options.sources.end(), [](const std::string& name) {
+            return named_format(name).value_or(FileFormat::tiff) == FileFormat::tiff;
+        });
+    refuse_if(!may_be_tiff && nodata != std::floor(nodata), "--nodata must be a whole number");
+    refuse_if(!may_be_tiff && (nodata < 0 || nodata > 65535), "--nodata must be from 0 to 65535");
+}
+
+void check_clips(const CLI::App& command, const TransferOptions& options) {
+    const bool has_clip = std::any_of(options.sources.begin(), options.sources.end(), names_clip);
+    for (const std::string name : {"--encoder", "--encoder-option"}) {
+        refuse_if(command.count(name) > 0 && !has_clip, name + " is for a clip, and no source is one");
+    }
+    for (const std::string& option : options.clips.encoder_options) {
+        refuse_if(option.find('=') == std::string::npos,
+                  "--encoder-option: write it as NAME=VALUE, such as preset=fast");
+    }
+    refuse_if(has_clip && !options.save_lut.empty() && !options.has_fixed_look() &&
+                  (command.count("--sequence") > 0 || options.references.empty()) &&
+                  options.sequence != Sequence::pooled,
+              "--save-lut takes one look, so a clip needs a reference and --sequence pooled");
 }
 
 void check_before(const CLI::App& command, const TransferOptions& options) {
@@ -75,16 +100,31 @@ void check_saved_lut(const CLI::App& command, const TransferOptions& options) {
 }
 
 void check_output(const TransferOptions& options) {
+    const bool is_one_clip =
+        !is_batch(options) && options.sources.size() == 1 && names_clip(options.sources[0]);
     if (options.output.empty()) {
         refuse_if(options.save_lut.empty() && options.preview.empty(),
                   "--output is required, or else --save-lut or --preview");
+    } else if (is_one_clip) {
+        refuse_if(!can_write_clip(options.output), "--output: the source is a clip, so '" + options.output +
+                                                       "' must end in " + one_of(clip_extensions()) +
+                                                       ", or in / for a folder");
+        refuse_if(!options.format.empty(), "--format is for pictures; a clip's name gives its container");
     } else if (options.output == standard_stream) {
         refuse_if(is_batch(options), "--output: several photos need a folder, and stdout holds one picture");
         const std::string why = check_output_name_or_stdout(options.output);
         refuse_if(!why.empty(), "--output: " + why);
     } else if (is_batch(options)) {
-        refuse_if(output_format(options.output) && !std::filesystem::is_directory(options.output),
+        refuse_if((output_format(options.output) || can_write_clip(options.output)) &&
+                      !std::filesystem::is_directory(options.output),
                   "--output: several photos need a folder, and '" + options.output + "' names a picture");
+    } else if (can_write_clip(options.output)) {
+        // A source that is missing is better reported as that.
+        std::error_code reported_on_opening;
+        refuse_if(options.sources[0] == standard_stream ||
+                      std::filesystem::exists(options.sources[0], reported_on_opening),
+                  "--output: '" + options.output +
+                      "' names a clip, and the source is not a clip in a regular file");
     } else {
         const std::string why = check_output_name(options.output);
         refuse_if(!why.empty(), "--output: " + why + ", or in / for a folder");
@@ -113,7 +153,7 @@ void warn_of_references_taken_for_sources(const CLI::App& command, const Transfe
     for (const CLI::Option* option : command.parse_order()) {
         if (option == command.get_option("SOURCE")) {
             const std::string& source = options.sources.at(sources++);
-            follows_reference = follows_reference && output_format(source) &&
+            follows_reference = follows_reference && named_format(source) &&
                                 kind_of(source) == kind_of(options.references.at(references - 1));
             if (follows_reference && suspects++ == 0) {
                 first_suspect = source;
@@ -157,6 +197,12 @@ void complete(const CLI::App& command, TransferOptions& options) {
     if (options.sequence == Sequence::smooth && options.references.empty()) {
         options.sequence = Sequence::deflicker;
     }
+    if (command.count("--sequence") > 0 || options.references.empty() || grading.method == Method::local) {
+        options.sequence_in_file = options.sequence;
+    }
+    if (command.count("--quality") > 0) {
+        options.clips.quality = options.saving.quality;
+    }
     options.may_hint = command.count("--method") == 0 && !options.references.empty() &&
                        !options.has_fixed_look() && isatty(STDERR_FILENO) != 0;
 }
@@ -168,7 +214,14 @@ void check_and_complete(const CLI::App& command, TransferOptions& options) {
     if (options.sources.empty() && (options.before.empty() || !options.output.empty())) {
         throw CLI::RequiredError("SOURCE");
     }
+    // A clip that is given no look is deflickered.
+    if (options.references.empty() && !options.has_fixed_look() && command.count("--sequence") == 0 &&
+        std::all_of(options.sources.begin(), options.sources.end(), names_clip)) {
+        options.sequence = Sequence::smooth;
+    }
     check_look(command, options);
+    check_nodata(options);
+    check_clips(command, options);
     check_output(options);
     if (!options.save_lut.empty()) {
         check_saved_lut(command, options);

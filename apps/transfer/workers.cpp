@@ -1,6 +1,7 @@
 #include "transfer/workers.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/background.h"
 #include "common/messages.h"
@@ -9,25 +10,50 @@
 
 namespace bromide::app {
 
-Workers::Workers(const std::vector<Frame>& frames, int threads, int passes)
-    : frames_(frames), threads_(threads), failed_(frames.size()), steps_(frames.size() * passes) {}
+namespace {
+
+/// In `failed_`, beside 0 and 1: the file takes no later step, but is no failure.
+constexpr char skipped = 2;
+
+}  // namespace
+
+Workers::Workers(const std::vector<SourceFile>& files, int threads, int passes)
+    : files_(files),
+      threads_(threads),
+      failed_(files.size()),
+      steps_(files.size() * passes),
+      shares_(files.size()) {}
+
+Progress Workers::progress_of(std::size_t file) {
+    return [this, file](double share) {
+        const std::lock_guard lock(mutex_);
+        steps_done_ += share - std::exchange(shares_[file], share);
+        progress_.show(steps_done_ / static_cast<double>(steps_));
+        return true;
+    };
+}
 
 void Workers::report_unsuited(const std::string& source, const std::string& cause) {
     const std::lock_guard lock(mutex_);
     if (causes_reported_.insert(cause).second) {
         report(transfer_name,
-               source + ": " + cause + (frames_.size() > 1 ? " (said once for all such photos)" : ""));
+               source + ": " + cause + (files_.size() > 1 ? " (said once for all such photos)" : ""));
     }
 }
 
-void Workers::attempt(std::size_t frame, const Step& step) {
-    const std::string source = shown_name(frames_[frame].source);
+void Workers::attempt(std::size_t file, const Step& step) {
+    const std::string source = shown_name(files_[file].source);
     try {
-        step(frame);
+        step(file);
         return;
     } catch (const UnsuitedPhoto& unsuited) {
         report_unsuited(source, unsuited.what());
     } catch (const Error& error) {
+        if (files_[file].gives_way && error.code() == ErrorCode::unavailable) {
+            warn({error.what() + std::string(", so it was skipped")});
+            failed_[file] = skipped;
+            return;
+        }
         // A device's error names no file.
         const std::string text = error.what(), name = plain_text(source) + ": ";
         const bool of_device =
@@ -36,7 +62,7 @@ void Workers::attempt(std::size_t frame, const Step& step) {
     } catch (const std::bad_alloc&) {
         report(transfer_name, source + ": out of memory");
     }
-    failed_[frame] = 1;
+    failed_[file] = 1;
 }
 
 void Workers::run(std::size_t begin, std::size_t end, const Step& step) {
@@ -44,12 +70,13 @@ void Workers::run(std::size_t begin, std::size_t end, const Step& step) {
     unfinished_ = end - begin;
     const auto work = [&] {
         try {
-            for (std::size_t frame = next++; frame < end; frame = next++) {
-                if (failed_[frame] == 0) {
-                    attempt(frame, step);
+            for (std::size_t file = next++; file < end; file = next++) {
+                if (failed_[file] == 0) {
+                    attempt(file, step);
                 }
                 --unfinished_;
-                progress_.show(static_cast<double>(++steps_done_) / static_cast<double>(steps_));
+                progress_of(file)(1);
+                shares_[file] = 0;
             }
         } catch (...) {
             next = end;

@@ -39,7 +39,7 @@ TEST_CASE("a thumbnail is upright RGB, and the mean of what it covers") {
     }
     Photo photo{std::move(stored), {}, {}};
     photo.metadata.exif = exif_block({6});
-    const Image<uint8_t> reduced = thumbnail(photo);
+    const Image<uint8_t> reduced = thumbnail(photo.view(), photo.metadata);
     REQUIRE((reduced.width() == 2 && reduced.height() == 512 && reduced.channels() == 3));
     CHECK(reduced(0, 0, 2) == 64);
     CHECK(reduced(1, 511, 0) == 128);
@@ -47,7 +47,7 @@ TEST_CASE("a thumbnail is upright RGB, and the mean of what it covers") {
 
 TEST_CASE("a thumbnail is in sRGB") {
     const Photo linear{image_of<uint8_t>(1, 1, 1, {51}), with_chunks({gamma_chunk(1)}), {}};
-    CHECK(samples_of(thumbnail(linear)) == Bytes{124, 124, 124});
+    CHECK(samples_of(thumbnail(linear.view(), linear.metadata)) == Bytes{124, 124, 124});
 }
 
 TEST_CASE("every picture is on the sheet, whatever their number, shapes, titles and counts") {

@@ -5,9 +5,13 @@
 namespace bromide::app {
 
 /// One source, and where its result goes.
-struct Frame {
+struct SourceFile {
     std::string source;
     std::string output;  ///< Empty if there is nothing to write, or it is there already and to be skipped.
+
+    /// It was found in a folder, and is no PNG or JPEG. If its result's name is taken, or its format's
+    /// library is not installed, it is skipped and the job goes on.
+    bool gives_way = false;
 };
 
 /// Whether the output is a folder, and not one file.
@@ -15,6 +19,6 @@ bool is_batch(const TransferOptions& options);
 
 /// The sources in natural order, with folders opened. Throws if any file that the command would write is an
 /// input, or would be written twice.
-std::vector<Frame> list_frames(const TransferOptions& options);
+std::vector<SourceFile> list_source_files(const TransferOptions& options);
 
 }  // namespace bromide::app
