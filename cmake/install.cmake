@@ -8,7 +8,7 @@ file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig 
 add_custom_target(bromide_installables)
 
 # An export file for each part, so that using the core needs none of the others' dependencies.
-foreach(library bromide bromide_io bromide_halide)
+foreach(library bromide bromide_io bromide_c bromide_halide)
     if(NOT TARGET ${library})
         continue()
     endif()
@@ -55,7 +55,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR DEB TGZ)
     set(CPACK_STRIP_FILES ON)
     set(CPACK_PACKAGE_CONTACT "The Bromide authors")
-    set(CPACK_PACKAGE_DESCRIPTION "Static libraries for the host, CUDA and OpenCL, their headers, and the commands.")
+    set(CPACK_PACKAGE_DESCRIPTION "Static libraries for the host, CUDA and OpenCL, a shared one for C, their headers, and the commands.")
     set(CPACK_PACKAGE_FILE_NAME bromide-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SECTION graphics)

@@ -2,12 +2,14 @@
 # makes its absence an error.
 #
 #   io       bromide::io. Needs libpng, libjpeg, Little CMS 2 and libexif.
+#   c        bromide::c, the shared library for C. It needs nothing else, not even a C++ compiler.
 #   halide   bromide::halide, and bromide::halide_generator, which adds a generator's main(). Needs Halide 21:
 #            find it first, or set BROMIDE_HALIDE_ROOT.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/bromide-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/bromide_c-targets.cmake OPTIONAL)
 
 find_package(PNG QUIET)
 find_package(JPEG QUIET)

@@ -4,7 +4,7 @@
 set(flags_address -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 set(flags_thread -fsanitize=thread)
 
-# Defines <target>_<kind>, and copies of the project's static libraries that it links.
+# Defines <target>_<kind>, and copies of the project's static libraries that it links. The C API's copy is static too.
 function(bromide_sanitized_copy target kind)
     set(copy ${target}_${kind})
     if(TARGET ${copy})
@@ -58,7 +58,7 @@ function(bromide_sanitized_copy target kind)
             endif()
             get_target_property(imported ${library} IMPORTED)
             get_target_property(type ${library} TYPE)
-            if(NOT imported AND type STREQUAL STATIC_LIBRARY)
+            if(NOT imported AND (type STREQUAL STATIC_LIBRARY OR library STREQUAL bromide_c))
                 bromide_sanitized_copy(${library} ${kind})
                 set(library ${library}_${kind})
             endif()
@@ -91,5 +91,12 @@ endforeach()
 bromide_sanitized_test(address fake_cuda_tests DEVICES fake)
 bromide_sanitized_test(address opencl_tests DEVICES opencl)
 bromide_sanitized_test(address outlive_main DEVICES host fake)
+if(TARGET bromide_c)
+    bromide_sanitized_test(address c_api_tests DEVICES host)
+    bromide_sanitized_test(address c_api_cuda_tests DEVICES fake ARGUMENTS copies)
+    bromide_sanitized_test(address c_api_opencl_tests DEVICES opencl)
+    # Those headers are C++.
+    set_target_properties(c_api_tests_address PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 
 bromide_sanitized_test(thread thread_tests DEVICES host opencl ARGUMENTS ~[host])

@@ -38,7 +38,7 @@ set_tests_properties(install PROPERTIES FIXTURES_SETUP installed)
 set(packages ${CMAKE_CURRENT_BINARY_DIR}/packages)
 add_test(NAME package
     COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py
-            ${CMAKE_CPACK_COMMAND} ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${packages})
+            ${CMAKE_CPACK_COMMAND} ${CMAKE_CXX_COMPILER} ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${packages})
 set_tests_properties(package PROPERTIES FIXTURES_SETUP installed)
 
 add_test(NAME fetch_content
@@ -65,6 +65,11 @@ run_example(library run match_photo ${pictures}/source.png ${pictures}/reference
 run_example(library buffer buffer ${pictures}/source.png ${pictures}/reference.png from_buffer.png)
 run_example(library grade grade ${pictures}/source.png ${pictures}/reference.png graded.jpg look.cube)
 run_example(library deflicker deflicker steady ${pictures}/source.png ${pictures}/result.png)
+
+if(TARGET bromide_c)
+    build_example(c ${packages}/deb/usr)
+    run_example(c run grade_in_c)
+endif()
 
 build_example(grading ${prefix})
 run_example(grading run grading ${pictures}/source.png ${pictures}/reference.png)

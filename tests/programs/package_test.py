@@ -1,4 +1,4 @@
-"""package_test.py CPACK COMPILER SOURCE BUILD FOLDER
+"""package_test.py CPACK COMPILER C_COMPILER SOURCE BUILD FOLDER
 
 Makes both packages, and uses them where they are unpacked. The .deb's files stay in FOLDER/deb for the examples."""
 
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-cpack, compiler, source, build, folder = map(Path, sys.argv[1:])
+cpack, compiler, c_compiler, source, build, folder = map(Path, sys.argv[1:])
 photos = [source / "docs/pictures/source.png", source / "docs/pictures/reference.png"]
 
 
@@ -35,6 +35,7 @@ with tempfile.TemporaryDirectory() as elsewhere:
     files = files_in(prefix)
     assert files == files_in(folder / "deb/usr")
     for wanted in """bin/transfer bin/bromide libbromide.a libbromide_io.a include/bromide/bromide.h bromide-config.cmake
+            libbromide_c.so libbromide_c.so.1 include/bromide/bromide_c.h bromide_c.pc
             bromide.pc bromide_io.pc man1/transfer.1 man1/bromide.1 doc/bromide/LICENSE doc/bromide/NOTICE""".split():
         assert any(name.endswith(wanted) for name in files), f"the packages lack {wanted}"
 
@@ -56,3 +57,8 @@ with tempfile.TemporaryDirectory() as elsewhere:
     run(compiler, "-std=c++17", prefix / "share/doc/bromide/examples/library/main.cpp", *flags, "-o", prefix / "match_photo")
     run(prefix / "match_photo", *photos, prefix / "library.png")
     assert (prefix / "library.png").read_bytes().startswith(b"\x89PNG")
+
+    flags = run("pkg-config", "--cflags", "--libs", "bromide_c", env=search).split()
+    run(c_compiler, "-std=c99", prefix / "share/doc/bromide/examples/c/main.c", *flags, "-o", prefix / "grade_in_c")
+    libraries = next(prefix.rglob("libbromide_c.so.1")).parent
+    assert "Two frames" in run(prefix / "grade_in_c", env={"LD_LIBRARY_PATH": str(libraries)})
