@@ -104,7 +104,7 @@ void copy_text(std::string_view text, char* to, std::size_t capacity) noexcept {
     while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) {
         --length;
     }
-    std::char_traits<char>::copy(to, text.data(), length);
+    text.copy(to, length);
     to[length] = '\0';
 }
 

@@ -8,7 +8,7 @@ enum { WIDTH = 320, HEIGHT = 200, FRAMES = 8 };
 /// Both pictures are 8-bit RGBA. Returns whether it succeeded.
 static int match(uint8_t* photo, const uint8_t* wanted, int width, int height) {
     bromide_pixels source = bromide_pixels_of(photo, width, height, BROMIDE_UINT8, BROMIDE_RGBA);
-    bromide_pixels reference = bromide_pixels_of(wanted, width, height, BROMIDE_UINT8, BROMIDE_RGBA);
+    bromide_pixels reference = bromide_pixels_of_const(wanted, width, height, BROMIDE_UINT8, BROMIDE_RGBA);
     bromide_grade_options options = bromide_default_grade_options();
     options.method = BROMIDE_METHOD_AUTO;
     if (bromide_grade(&source, &reference, &source, &options, NULL, NULL) != BROMIDE_OK) {

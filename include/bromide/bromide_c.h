@@ -221,19 +221,27 @@ typedef struct bromide_pixels {
     size_t bands;                  ///< Only for the layouts with bands. Alpha is not one of them.
 } bromide_pixels;
 
-/// Interleaved, sRGB-encoded pixels on the host, whose rows have no gaps. `data` may be const if the pixels
-/// are used only as an input.
-static inline bromide_pixels bromide_pixels_of(const void* data, int width, int height,
-                                               bromide_sample_type type, bromide_layout layout) {
+/// Interleaved, sRGB-encoded pixels on the host, whose rows have no gaps.
+static inline bromide_pixels bromide_pixels_of(void* data, int width, int height, bromide_sample_type type,
+                                               bromide_layout layout) {
     bromide_pixels pixels;
     memset(&pixels, 0, sizeof pixels);
     pixels.struct_size = sizeof pixels;
-    memcpy(&pixels.data, &data, sizeof data);  // A cast would warn that it drops const.
+    pixels.data = data;
     pixels.width = width;
     pixels.height = height;
     pixels.type = type;
     pixels.layout = layout;
     return pixels;
+}
+
+/// The same for pixels that are used only as an input.
+static inline bromide_pixels bromide_pixels_of_const(const void* data, int width, int height,
+                                                     bromide_sample_type type, bromide_layout layout) {
+    // A cast would warn that it drops const.
+    void* address;
+    memcpy(&address, &data, sizeof address);  // NOLINT(bugprone-bitwise-pointer-cast)
+    return bromide_pixels_of(address, width, height, type, layout);
 }
 
 typedef struct bromide_box {
@@ -638,8 +646,8 @@ static inline bromide_smooth_options bromide_default_smooth_options(void) {
     return options;
 }
 
-/// Smooths over `sigma` pixels, along edges and not across them. Straight alpha is copied. `out` may be the
-/// pixels themselves, and is unchanged after a failure. `options` may be NULL.
+/// Smooths over `sigma` pixels, along edges and not across them. Straight alpha or padding is
+/// copied. `out` may be the pixels themselves, and is unchanged after a failure. `options` may be NULL.
 BROMIDE_API bromide_status bromide_smooth(const bromide_pixels* pixels, double sigma,
                                           const bromide_pixels* out, const bromide_smooth_options* options,
                                           bromide_progress_fn progress, void* user);

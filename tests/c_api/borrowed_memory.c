@@ -28,7 +28,7 @@ static void check_block(const Block* block) {
 
 void test_copies(const Block* block) {
     const Picture source = scene(), edited = edited_scene();
-    Picture result;
+    Picture result = {0};
     const bromide_pixels from = rgb(&source), to = rgb(&result);
     bromide_pixels mine = picture_in(block), own = rgb(NULL);
     bromide_buffer* buffer;
@@ -95,7 +95,7 @@ static void table_and_planes(const Block* block, const Picture* source) {
 
 /// The tiles that the callbacks get are on the GPU.
 static void grade_in_tiles(const Block* block, const Picture* source, const Picture* edited) {
-    Picture result;
+    Picture result = {0};
     bromide_pixels from = rgb(source), to = rgb(&result), shape = rgb(NULL);
     const bromide_pixels picture = rgb(edited);
     shape.device = block->device;

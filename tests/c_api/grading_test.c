@@ -190,7 +190,7 @@ static void references(void) {
     // A grey source takes the luma of a reference, which here is flat and so earns a warning.
     const uint8_t orange[] = {200, 100, 50};
     uint8_t greys[] = {10, 20};
-    const bromide_pixels flat = bromide_pixels_of(orange, 1, 1, BROMIDE_UINT8, BROMIDE_RGB);
+    const bromide_pixels flat = bromide_pixels_of_const(orange, 1, 1, BROMIDE_UINT8, BROMIDE_RGB);
     const bromide_pixels grey = bromide_pixels_of(greys, 2, 1, BROMIDE_UINT8, BROMIDE_GREY);
     bromide_measurement* measurement;
     OK(bromide_reference_new(grader, 1, &reference));

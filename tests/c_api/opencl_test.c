@@ -27,7 +27,7 @@ static cl_device_id first_device(void) {
 
 static void refusals(cl_context context, const bromide_device* adopted, const bromide_device* opened) {
     cl_mem read_only = clCreateBuffer(context, CL_MEM_READ_ONLY, sizeof(Picture), NULL, NULL);
-    Picture picture;
+    Picture picture = {0};
     bromide_pixels pixels = bromide_pixels_of(read_only, WIDTH, HEIGHT, BROMIDE_UINT8, BROMIDE_RGB);
     const bromide_pixels host = rgb(&picture);
     pixels.device = adopted;

@@ -15,7 +15,7 @@ static void layouts(void) {
                {BROMIDE_BANDS, "RGB"}, {BROMIDE_BANDS_ALPHA, "RGBA"}, {BROMIDE_ALPHA_BANDS, "ARGB"}};
     static const char* const names = "RGBAY";
     const uint8_t values[] = {200, 100, 50, 128, 124};
-    const bromide_pixels from = bromide_pixels_of(values, 1, 1, BROMIDE_UINT8, BROMIDE_RGBA);
+    const bromide_pixels from = bromide_pixels_of_const(values, 1, 1, BROMIDE_UINT8, BROMIDE_RGBA);
     for (size_t i = 0; i < sizeof all / sizeof *all; ++i) {
         uint8_t result[5] = {0};
         bromide_pixels to = bromide_pixels_of(result, 1, 1, BROMIDE_UINT8, all[i].layout);
@@ -31,7 +31,7 @@ static void layouts(void) {
 
 static void types_alpha_and_encoding(void) {
     const float values[] = {1, 0.5F, 0, 0.5F};
-    bromide_pixels from = bromide_pixels_of(values, 1, 1, BROMIDE_FLOAT32, BROMIDE_RGBA);
+    bromide_pixels from = bromide_pixels_of_const(values, 1, 1, BROMIDE_FLOAT32, BROMIDE_RGBA);
     uint16_t words[4];
     bromide_pixels to = bromide_pixels_of(words, 1, 1, BROMIDE_UINT16, BROMIDE_RGBA);
     OK(bromide_convert(&from, &to));
@@ -97,7 +97,7 @@ static void buffers(void) {
     OK(bromide_buffer_new(&sums, &buffer));
     CHECK(sums.row_stride == 24 && ((int64_t*)sums.data)[5] == 0);
     const int64_t values[] = {1, 2, 3, 4, 5, INT64_MIN};
-    const bromide_pixels from = bromide_pixels_of(values, 3, 2, BROMIDE_INT64, BROMIDE_GREY);
+    const bromide_pixels from = bromide_pixels_of_const(values, 3, 2, BROMIDE_INT64, BROMIDE_GREY);
     OK(bromide_convert(&from, &sums));
     CHECK(memcmp(sums.data, values, sizeof values) == 0);
     bromide_buffer_free(buffer);
@@ -116,7 +116,7 @@ static void devices_and_threads(void) {
     CHECK(info.backend == BROMIDE_BACKEND_HOST && !info.is_gpu && strcmp(info.id, "host") == 0 &&
           info.name[0]);
 
-    Picture copy;
+    Picture copy = {0};
     bromide_pixels from = rgb(&source);
     const bromide_pixels to = rgb(&copy);
     from.device = host;

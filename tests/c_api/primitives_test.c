@@ -7,7 +7,7 @@ typedef float Plane[HEIGHT][WIDTH];
 static Picture source;
 static Plane plane;  // The source's green, where white is 1.
 
-static bromide_pixels grey(const void* data, bromide_sample_type type) {
+static bromide_pixels grey(void* data, bromide_sample_type type) {
     return bromide_pixels_of(data, WIDTH, HEIGHT, type, BROMIDE_GREY);
 }
 
@@ -64,7 +64,7 @@ static void histograms(void) {
 }
 
 static void curves(void) {
-    Picture edited = edited_scene(), result;
+    Picture edited = edited_scene(), result = {0};
     const bromide_pixels pixels = rgb(&source), reference = rgb(&edited), out = rgb(&result);
     bromide_histogram *present, *wanted;
     bromide_curves* made;
@@ -90,7 +90,7 @@ static void curves(void) {
 
 static void add_and_transpose(void) {
     static uint8_t turned[WIDTH][HEIGHT][3];
-    Picture edited = edited_scene(), sum;
+    Picture edited = edited_scene(), sum = {0};
     const bromide_pixels first = rgb(&source), second = rgb(&edited), out = rgb(&sum);
     const bromide_pixels tall = bromide_pixels_of(turned, HEIGHT, WIDTH, BROMIDE_UINT8, BROMIDE_RGB);
     OK(bromide_add(&first, &second, &out));
@@ -173,7 +173,7 @@ static void window_filters(void) {
 static void blur_heeds_alpha(void) {
     const uint8_t pair[] = {200, 255, 0, 0};
     uint8_t result[4];
-    bromide_pixels pixels = bromide_pixels_of(pair, 2, 1, BROMIDE_UINT8, BROMIDE_GREY_ALPHA);
+    bromide_pixels pixels = bromide_pixels_of_const(pair, 2, 1, BROMIDE_UINT8, BROMIDE_GREY_ALPHA);
     const bromide_pixels out = bromide_pixels_of(result, 2, 1, BROMIDE_UINT8, BROMIDE_GREY_ALPHA);
     OK(bromide_box_blur(&pixels, 1, &out));
     CHECK(result[0] == 200 && result[1] == 128);

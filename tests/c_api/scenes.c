@@ -4,7 +4,7 @@
 #include "check.h"
 
 bromide_pixels rgb(const Picture* picture) {
-    return bromide_pixels_of(picture, WIDTH, HEIGHT, BROMIDE_UINT8, BROMIDE_RGB);
+    return bromide_pixels_of_const(picture, WIDTH, HEIGHT, BROMIDE_UINT8, BROMIDE_RGB);
 }
 
 Picture scene(void) {
