@@ -15,7 +15,7 @@ bromide_device* handle_of(const AdoptedDevice& adopted) {
     return new bromide_device{*adopted, adopted};
 }
 
-void describe(const DeviceInfo& device, bromide_device_info* to) {
+void write_info(const DeviceInfo& device, bromide_device_info* to) {
     bromide_device_info info = bromide_empty_device_info();
     info.backend = device.backend == Backend::host   ? BROMIDE_BACKEND_HOST
                    : device.backend == Backend::cuda ? BROMIDE_BACKEND_CUDA
@@ -84,7 +84,7 @@ bromide_status bromide_device_release_cached_memory(const bromide_device* device
 }
 
 bromide_status bromide_device_get_info(const bromide_device* device, bromide_device_info* info) {
-    return guarded([&] { describe(device_of(device).info(), info); });
+    return guarded([&] { write_info(device_of(device).info(), info); });
 }
 
 bromide_status bromide_count_devices(int* count) {
@@ -99,7 +99,7 @@ bromide_status bromide_describe_device(int index, bromide_device_info* info) {
         Warnings of_other_backends;
         const std::vector<DeviceInfo> all = all_devices(of_other_backends);
         detail::require_between("devices", "the index", index, 0, static_cast<double>(all.size() - 1));
-        describe(all[index], info);
+        write_info(all[index], info);
     });
 }
 
