@@ -8,7 +8,7 @@
 foreach(op add fill finite_range luma transfer visibility_mask
         map_colours map_colour_words look_change add_change measured_pixels colour_cells channel_differences
         convert map_packed_colours blend_levels weaken_levels blend_curves blend_points blend_field float_cells
-        premultiply box_mean variable_blur local_moment to_unit multiply_add guided_slope
+        premultiply box_mean variable_blur local_moment fixed_units fixed_terms to_unit multiply_add guided_slope
         byte_blur row_groups window_moments guided_fit guided_blend sample_cells spread_fits
         split_plane merge_planes convolve_plane gradient_products diffusion_tensors
         cell_weights solver_pass solver_scalars smooth_columns)

@@ -18,6 +18,7 @@ add_library(bromide STATIC
     devices/opencl_aliases.cpp
     devices/opencl_inventory.cpp
     devices/opencl_program.cpp
+    devices/packed_kernels.cpp
     devices/thread_pool.cpp
     profiles/profiles.cpp
     profiles/selection.cpp

@@ -25,6 +25,11 @@ struct VariantKey {
     }
 };
 
+/// A kernel uses doubles only if its variant's own types are double.
+inline bool has_types_for(const VariantKey& key, const DeviceInfo& device) {
+    return device.has_doubles || (key.input != SampleType::float64 && key.output != SampleType::float64);
+}
+
 /// Signed integers wrap as unsigned ones do, and so share their variants.
 constexpr SampleType without_sign(SampleType type) {
     return type == SampleType::int32   ? SampleType::uint32

@@ -38,7 +38,8 @@ void Device::warm_up() const {
     }
     detail::require_not_inherited("warm_up", backend_);
     for (const detail::Variant& row : detail::variant_table()) {
-        if (row.backend == backend_ && row.run != nullptr && row.parameters.empty()) {
+        if (row.backend == backend_ && row.run != nullptr && row.parameters.empty() &&
+            detail::has_types_for(row.key, info())) {
             compile(detail::select_variant(row.key, *this), *this);
         }
     }

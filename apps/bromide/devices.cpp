@@ -33,9 +33,9 @@ void print_profile(const DeviceInfo& info) {
     for (const std::string& name : profile_names(info.backend)) {
         choices += (choices.empty() ? "" : ", ") + name;
     }
-    std::printf("%-9s vendor %s, architecture %s, work groups of %d threads and %zu bytes\n", "",
+    std::printf("%-9s vendor %s, architecture %s, work groups of %d threads and %zu bytes%s\n", "",
                 info.vendor.c_str(), info.architecture.empty() ? "unknown" : info.architecture.c_str(),
-                info.max_work_group_size, info.shared_memory_bytes);
+                info.max_work_group_size, info.shared_memory_bytes, info.has_doubles ? "" : ", no doubles");
     std::printf("%-9s profile %s (%s), out of: %s\n", "", choice.name.c_str(), words_for(choice.reason),
                 choices.c_str());
 }

@@ -3,7 +3,7 @@
 // and after that table.
 //
 // A table may cover more rows than the output does. `first_row` is the row of the table's image at which the
-// output starts.
+// output starts. A table of int64 is one of floats in fixed point, which fixed_point.cpp explains.
 
 #include <cmath>
 
@@ -12,6 +12,7 @@
 #include "common/sample_threads.h"
 #include "common/variant_generator.h"
 #include "windows/table_window.h"
+#include "windows/wide_number.h"
 
 namespace bromide::halide {
 
@@ -92,6 +93,20 @@ public:
     BlockThreads block_threads;
 
 protected:
+    bool is_fixed_point() const { return this->input_type.value() == Int(64); }
+
+    /// Call from configure(). Fixed point takes one more input, after all others.
+    void declare_units() {
+        if (is_fixed_point()) {
+            units_ = this->template add_input<Buffer<>>("units", Int(32), 3);
+        }
+    }
+
+    /// The exponent of a channel's unit.
+    Expr unit_of(const Expr& of, bool of_squares = false) const {
+        return (*units_)(of, of_squares ? 1 : 0, 1);
+    }
+
     /// Makes these Exprs of `pixel` and `y` one stage, which the host works out a vector of pixels at a time.
     void share_among_channels(const std::vector<Expr*>& parts) {
         std::vector<Expr> values;
@@ -160,6 +175,7 @@ private:
     }
 
     Func shared_{"shared"};
+    GeneratorInput<Buffer<>>* units_ = nullptr;
 };
 
 /// The radius is fixed_radius + scale x |map - focus|, with the map clamped to 0..highest. A map smaller than
@@ -180,6 +196,7 @@ public:
         table.declare(input_type, get_target());
         map.declare(Float(32), get_target());
         output.declare(output_type, get_target());
+        declare_units();
     }
 
     void generate() {
@@ -214,12 +231,12 @@ private:
         return min(scale * abs(known - focus), static_cast<float>(largest_radius));
     }
 
-    Type real_type() const { return Float(output_type.value().is_float() ? 64 : 32); }
+    Type real_type() const { return Float(input_type.value().is_float() ? 64 : 32); }
 
     Expr blend(const TableWindow& inner, const Expr& inner_weight, const TableWindow& outer,
                const Expr& outer_weight) {
         const Func sums = table.read_inside();
-        const bool is_float = output_type.value().is_float();
+        const bool is_float = input_type.value().is_float();
         const auto sum = [&](const TableWindow& window, const Expr& of) {
             return is_float ? window.sum(sums, of) : cast<int64_t>(window.sum(sums, of));
         };
@@ -242,6 +259,12 @@ private:
             return cast<float>(value);
         }
         const Expr divisor = select(is_colour, max(sum(inner, last), 1), cast<int64_t>(inner.area));
+        if (is_fixed_point()) {
+            const Expr unit = unit_of(channel) - select(is_colour, unit_of(last), 0);
+            const Expr dividend = select(is_colour && sum(inner, last) <= 0, 0, sum(inner, channel));
+            return select(outer_weight > 0, times_power_of_two(value, unit, largest_float_bits),
+                          float_quotient(dividend, unit, divisor));
+        }
         return cast(output_type, select(outer_weight > 0, cast<int>(value + 0.5F),
                                         rounded_quotient(sum(inner, channel), divisor, value)));
     }
@@ -261,6 +284,7 @@ public:
         table.declare(input_type, get_target());
         squares.declare(input_type, get_target());
         output.declare(Float(32), get_target());
+        declare_units();
     }
 
     void generate() {
@@ -273,14 +297,24 @@ public:
         const Expr sum = window.sum(table.read_inside(), channel);
         const Expr square_sum = window.sum(squares.read_inside(), channel);
         write(output,
-              is_float ? float_moment(sum * share, square_sum * share)
-                       : integer_moment(sum, square_sum, window.area, share),
+              is_float           ? float_moment(sum * share, square_sum * share)
+              : is_fixed_point() ? fixed_moment(sum, square_sum, window.area)
+                                 : integer_moment(sum, square_sum, window.area, share),
               {!of_variance});
     }
 
 private:
     Expr float_moment(const Expr& mean, const Expr& mean_square) const {
         return cast<float>(select(of_variance, max(mean_square - mean * mean, 0), mean));
+    }
+
+    /// The variance is (area x sum of squares - sum^2) / area^2, in which most digits cancel.
+    Expr fixed_moment(const Expr& sum, const Expr& square_sum, const Expr& area) const {
+        const WideNumber total(abs(sum), unit_of(channel));
+        const WideNumber spread =
+            excess(times({square_sum, unit_of(channel, true)}, area), times(total, total));
+        return select(of_variance, quotient(spread, cast<int64_t>(area) * area).to_float(infinity_bits),
+                      float_quotient(sum, unit_of(channel), area));
     }
 
     Expr integer_moment(const Expr& sum, const Expr& square_sum, const Expr& area, const Expr& share) const {

@@ -35,6 +35,7 @@ struct DeviceInfo {
     int max_work_group_size = 0;          ///< Threads in a block.
     std::size_t shared_memory_bytes = 0;  ///< For one block.
     bool is_integrated = false;           ///< An OpenCL GPU that shares the host's memory.
+    bool has_doubles = true;  ///< Only an OpenCL device may lack them. It then refuses ops on doubles.
 
     /// What Device::open takes for this device: "host", "cuda:0", "opencl:1".
     std::string id() const;

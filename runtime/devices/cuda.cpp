@@ -4,6 +4,7 @@
 #include "devices/cuda_api.h"
 #include "devices/early_launch.h"
 #include "devices/gpu_driver.h"
+#include "devices/packed_kernels.h"
 #include "helpers/ptx_helpers.h"
 
 namespace bromide::detail {
@@ -246,7 +247,8 @@ private:
     Program& find_or_compile(const char* source) override {
         return *programs_.get(source, [&] {
             const int capability = attribute_of(device_at(info().index), cuda::attribute_capability_major);
-            return std::make_unique<CudaProgram>(context_, cuda::with_helpers(source), capability);
+            return std::make_unique<CudaProgram>(context_, cuda::with_helpers(unpack_kernels(source)),
+                                                 capability);
         });
     }
 

@@ -37,7 +37,7 @@ public:
     void set_cache_limit(std::size_t bytes) final;
     DeviceCounters counters() const final;
 
-    /// Compiles PTX or OpenCL C at its first use.
+    /// Unpacks and compiles PTX or OpenCL C at its first use.
     Program& program(const char* source);
     virtual void run(Program& program, const Launch& launch) = 0;
 

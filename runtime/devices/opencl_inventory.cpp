@@ -33,6 +33,7 @@ DeviceInfo describe(void* platform, void* device, int index) {
                     static_cast<int>(device_property<std::size_t>(device, device_work_group_size)),
                     device_property<uint64_t>(device, device_local_memory)};
     info.is_integrated = info.is_gpu && device_property<unsigned>(device, device_shares_host_memory) != 0;
+    info.has_doubles = has_extension(device, "cl_khr_fp64");
     if (has_extension(device, "cl_nv_device_attribute_query")) {
         info.vendor = "NVIDIA";
         info.architecture = nvidia_architecture(device_property<int>(device, device_nvidia_major),

@@ -5,6 +5,7 @@
 #include "devices/gpu_driver.h"
 #include "devices/opencl_aliases.h"
 #include "devices/opencl_api.h"
+#include "devices/packed_kernels.h"
 
 namespace bromide::detail::opencl {
 
@@ -64,7 +65,7 @@ private:
 class OpenclProgram final : public Program {
 public:
     OpenclProgram(void* context, void* device, const char* source, std::atomic<std::uint64_t>& compilations)
-        : context_(context), device_(device), source_(source), compilations_(compilations) {
+        : context_(context), device_(device), source_(unpack_kernels(source)), compilations_(compilations) {
         build_for({});
     }
 
@@ -111,7 +112,7 @@ private:
     Build& build_for(const std::vector<std::string_view>& aliased) {
         auto found = builds_.find(aliased);
         if (found == builds_.end()) {
-            const std::string source = without_restrict(std::string(source_), aliased);
+            const std::string source = without_restrict(source_, aliased);
             found = builds_.try_emplace(aliased, context_, device_, source.c_str()).first;
             ++compilations_;
         }
@@ -120,7 +121,7 @@ private:
 
     void* context_;
     void* device_;
-    std::string_view source_;
+    std::string source_;
     std::atomic<std::uint64_t>& compilations_;
     std::mutex mutex_;
     std::unordered_map<const char*, KernelBuffers> buffers_;

@@ -54,8 +54,8 @@ void blur_from_tables(const RawView& image, SampleType type, const Radii& radii,
     for (const Band& band : bands) {
         const RawView map = radii.map.height == image.height ? band.rows_of(radii.map) : radii.map;
         tables.take(band.source_of(image));
-        PipelineCall({"variable_blur", tables.sum_type(), type, image.channels}, image.device)
-            .input("table", tables.sums(tables.sum_type()))
+        PipelineCall call({"variable_blur", tables.sum_type(), type, image.channels}, image.device);
+        call.input("table", tables.sums(tables.sum_type()))
             .scalar("first_row", band.first_row())
             .input("map", as_unit_floats(map, radii.map_type, unit_map))
             .scalar("fixed_radius", radii.fixed)
@@ -63,8 +63,8 @@ void blur_from_tables(const RawView& image, SampleType type, const Radii& radii,
             .scalar("focus", radii.focus)
             .scalar("highest", radii.highest)
             .scalar("has_alpha", alpha == Alpha::last)
-            .output("output", band.rows_of(out))
-            .run();
+            .output("output", band.rows_of(out));
+        tables.run(call);
     }
 }
 

@@ -25,15 +25,15 @@ void statistics_from_tables(const RawView& image, SampleType type, int radius, c
         tables.take(band.source_of(image));
         const RawView sums = tables.sums(tables.sum_type()), squares = tables.sums_of_squares();
         for (const bool of_variance : {false, true}) {
-            PipelineCall({"local_moment", tables.sum_type(), SampleType::float32, image.channels},
-                         image.device)
-                .input("table", sums)
+            PipelineCall call({"local_moment", tables.sum_type(), SampleType::float32, image.channels},
+                              image.device);
+            call.input("table", sums)
                 .input("squares", squares)
                 .scalar("first_row", band.first_row())
                 .scalar("radius", radius)
                 .scalar("of_variance", of_variance)
-                .output("output", band.rows_of(of_variance ? variance : mean))
-                .run();
+                .output("output", band.rows_of(of_variance ? variance : mean));
+            tables.run(call);
         }
     }
 }

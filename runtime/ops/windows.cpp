@@ -6,6 +6,8 @@
 
 #include "checks.h"
 #include "pipeline_call.h"
+#include "pipelines/fixed_terms.h"
+#include "pipelines/fixed_units.h"
 #include "pipelines/multiply_add.h"
 #include "pipelines/premultiply.h"
 #include "pipelines/to_unit.h"
@@ -62,18 +64,25 @@ BandTables::BandTables(const std::vector<Band>& bands, SampleType type, Alpha al
     : type_(type),
       alpha_(alpha),
       premultiplied_(bands),
+      fixed_(bands),
       sums_(bands, 1),
       squares_(bands, 1),
       term_type_(type) {}
 
+bool BandTables::is_fixed_point() const {
+    return type_ == SampleType::float32 && terms_.device.backend() == Backend::opencl;
+}
+
 SampleType BandTables::sum_type() const {
-    return type_ == SampleType::float32 ? SampleType::float64 : SampleType::uint64;
+    return is_fixed_point()               ? SampleType::int64
+           : type_ == SampleType::float32 ? SampleType::float64
+                                          : SampleType::uint64;
 }
 
 void BandTables::take(const RawView& source) {
     terms_ = source;
-    // Floats always take this pass, since one NaN would spoil the table below it and to its right.
-    if (alpha_ == Alpha::last || type_ == SampleType::float32) {
+    // One NaN would spoil a table of doubles below it and to its right, so this pass also takes those out.
+    if (alpha_ == Alpha::last || sum_type() == SampleType::float64) {
         term_type_ = product_type(type_);
         terms_ = premultiplied_.like(source, term_type_);
         PipelineCall({"premultiply", type_, term_type_, source.channels}, source.device)
@@ -84,13 +93,44 @@ void BandTables::take(const RawView& source) {
     }
 }
 
+RawView BandTables::fixed_terms(bool of_squares) {
+    if (!units_) {
+        units_.emplace(1, 2, terms_.channels, sample_bytes(SampleType::int32), terms_.device);
+    }
+    const RawView units = units_->view().region({0, of_squares ? 1 : 0, 1, 1});
+    const RawView fixed = fixed_.like(terms_, SampleType::int64);
+    PipelineCall({"fixed_units", type_, SampleType::int32, terms_.channels}, terms_.device)
+        .input("input", terms_)
+        .scalar("of_squares", of_squares)
+        .output("output", units)
+        .run();
+    PipelineCall({"fixed_terms", type_, SampleType::int64, terms_.channels}, terms_.device)
+        .input("input", terms_)
+        .input("units", units)
+        .scalar("of_squares", of_squares)
+        .output("output", fixed)
+        .run();
+    return fixed;
+}
+
 RawView BandTables::table_in(BandScratch& scratch, SampleType sum_type, bool of_squares) {
     RawView shape = terms_;
     ++shape.width;
     ++shape.height;
     const RawView out = scratch.like(shape, sum_type);
-    table(terms_, term_type_, of_squares, out, sum_type);
+    if (is_fixed_point()) {
+        table(fixed_terms(of_squares), sum_type, false, out, sum_type);
+    } else {
+        table(terms_, term_type_, of_squares, out, sum_type);
+    }
     return out;
+}
+
+void BandTables::run(PipelineCall& call) const {
+    if (units_) {
+        call.whole_input("units", units_->view());
+    }
+    call.run();
 }
 
 void to_unit_floats(const RawView& view, SampleType type, const RawView& floats) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "pipeline_call.h"
+
 // What the filters over windows share. They work a band of rows at a time, which bounds their scratch memory.
 
 namespace bromide::detail {
@@ -53,27 +55,34 @@ private:
     std::optional<Storage> storage_;
 };
 
-/// The summed-area tables of one band after another.
+/// The summed-area tables of one band after another. Floats are summed as doubles, but on OpenCL as int64, in
+/// the fixed point of generators/windows/fixed_point.cpp.
 class BandTables {
 public:
     /// If `alpha` says so, the tables are of premultiplied samples.
     BandTables(const std::vector<Band>& bands, SampleType type, Alpha alpha = Alpha::none);
 
-    /// The widest sums for these samples.
-    SampleType sum_type() const;
-
     /// Starts on a band's source.
     void take(const RawView& source);
+
+    /// The widest sums for that source.
+    SampleType sum_type() const;
 
     RawView sums(SampleType sum_type) { return table_in(sums_, sum_type, false); }
     RawView sums_of_squares() { return table_in(squares_, sum_type(), true); }
 
+    /// Runs a call that reads these tables and has all its arguments, but for the units of fixed point.
+    void run(PipelineCall& call) const;
+
 private:
+    bool is_fixed_point() const;
+    RawView fixed_terms(bool of_squares);
     RawView table_in(BandScratch& scratch, SampleType sum_type, bool of_squares);
 
     SampleType type_;
     Alpha alpha_;
-    BandScratch premultiplied_, sums_, squares_;
+    BandScratch premultiplied_, fixed_, sums_, squares_;
+    std::optional<Storage> units_;  // a row for the samples, and one for their squares
     RawView terms_;
     SampleType term_type_;
 };

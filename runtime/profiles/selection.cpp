@@ -110,6 +110,10 @@ const Variant& select_variant(const VariantKey& key, const Device& device) {
     if (standard->run == nullptr) {
         fail(ErrorCode::invalid_argument, key.op, "its wrapper must include \"pipelines/", key.op, ".h\"");
     }
+    if (!has_types_for(key, device.info())) {
+        fail(ErrorCode::unavailable, key.op, "float64 needs double precision, which ", device.info().id(),
+             " lacks (no cl_khr_fp64); use float32, or the host");
+    }
     const Variant& usual =
         *selection_of(device.info()).forms[row_of(*standard)].load(std::memory_order_relaxed);
     return override_in_force != nullptr ? (*override_in_force)(usual) : usual;

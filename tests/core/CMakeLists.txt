@@ -1,4 +1,4 @@
-bromide_add_test(api_tests api_test.cpp match_test.cpp pipeline_call_test.cpp pixel_view_test.cpp)
+bromide_add_test(api_tests api_test.cpp match_test.cpp packed_kernels_test.cpp pipeline_call_test.cpp pixel_view_test.cpp)
 target_include_directories(api_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_include_directories(api_tests SYSTEM PRIVATE ${bromide_halide_include})
 

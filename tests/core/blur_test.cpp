@@ -137,6 +137,36 @@ TEST_CASE("variance is never negative, and keeps small differences in large leve
     CHECK(flat);
 }
 
+TEST_CASE("sums of floats keep their stated accuracy beside a far larger sample", "[blur]") {
+    constexpr int width = 300, height = 200;
+    for (const float spike : {1e4F, -1e8F}) {
+        Image<float> image = noise<float>(width, height, 1, 5);
+        image(7, 3) = spike;
+        const double share = (512 + width + height) * std::ldexp(1.0, -50);
+        const double sums = share * (std::abs(spike) + width * height);
+        const double squares = share * (double{spike} * spike + width * height);
+        for (const int radius : {0, 2, 60}) {
+            CAPTURE(spike, radius);
+            const LocalStatistics found = local_statistics(image.to(device()), radius);
+            const reference::Statistics expected = reference::local_statistics(image, radius);
+            // A difference counts relative to the value, or to the last argument where that is larger.
+            const double least_area = (radius + 1) * (radius + 1);
+            CHECK(largest_difference(on_host(found.mean), expected.mean, sums / least_area / 2e-7) <= 2e-7);
+            CHECK(largest_difference(on_host(found.variance), expected.variance,
+                                     squares / least_area / 2e-7) <= 2e-7);
+        }
+    }
+}
+
+TEST_CASE("a blur of floats serves both ends of their range", "[blur]") {
+    for (const float level : {0.0F, 1e-36F, -1e-20F, 1e30F, std::numeric_limits<float>::max()}) {
+        CAPTURE(level);
+        const Image<float> flat = filled(90, 70, level);
+        const bool unchanged = samples_of(box_blur(flat, 40)) == samples_of(flat);
+        CHECK(unchanged);
+    }
+}
+
 TEST_CASE("the guided filter removes noise and keeps the guide's edge", "[blur]") {
     Image<uint8_t> step(64, 32), noisy = noise<uint8_t>(64, 32, 1, 2);
     reference::for_each_pixel(step, [&](int x, int y) {

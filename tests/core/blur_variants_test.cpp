@@ -139,15 +139,43 @@ void check_statistics(const Trial& trial, const Find& find) {
 
 /// Called directly, because integers take tables only for huge windows.
 const VariantCheck table_moments_check("local_moment", [](const detail::VariantKey& key, const Trial& trial) {
-    const SampleType type = key.input == SampleType::float64 ? SampleType::float32
-                            : trial.seed % 2 == 0            ? SampleType::uint8
-                                                             : SampleType::uint16;
+    const SampleType type = key.input != SampleType::uint64 ? SampleType::float32
+                            : trial.seed % 2 == 0           ? SampleType::uint8
+                                                            : SampleType::uint16;
     with_photo_type(type, [&](auto zero) {
         check_statistics<decltype(zero)>(shrunk(trial, 8000), [&](const auto& image, const auto&... rest) {
             detail::statistics_from_tables(image, type, rest...);
         });
     });
 });
+
+/// Each channel has its own size and both signs, so a unit that is wrong overflows or loses the digits.
+void check_fixed_point(const detail::VariantKey& /*key*/, const Trial& any_trial) {
+    const Trial trial = shrunk(any_trial, 8000);
+    const int radius = radius_for(trial);
+    CAPTURE(radius);
+    const auto exponent_of = [&](int channel) {
+        return static_cast<int>((trial.seed + channel) % 5) * 20 - 40;
+    };
+    const auto scaled = [&](Image<float> image, int power) {
+        reference::for_each_pixel(image, [&](int x, int y) {
+            for (int c = 0; c < trial.channels; ++c) {
+                image(x, y, c) = std::ldexp(image(x, y, c), power * exponent_of(c));
+            }
+        });
+        return image;
+    };
+    Image<float> image = trial.noise<float>();
+    reference::for_each_pixel(image, [&](int x, int y) { image(x, y) -= 0.75F; });
+    const LocalStatistics found =
+        local_statistics(Placed<float>(scaled(image.to(Device()), 1), trial.input).view(), radius);
+    const reference::Statistics expected = reference::local_statistics(image, radius);
+    CHECK(largest_difference(scaled(found.mean.to(Device()), -1), expected.mean, 1e-3) <= 2e-7);
+    CHECK(largest_difference(scaled(found.variance.to(Device()), -2), expected.variance, 1e-3) <= 2e-7);
+}
+
+const VariantCheck fixed_units_check("fixed_units", check_fixed_point);
+const VariantCheck fixed_terms_check("fixed_terms", check_fixed_point);
 
 const VariantCheck window_moments_check("window_moments", [](const detail::VariantKey& key,
                                                              const Trial& trial) {

@@ -83,7 +83,20 @@ void check_table(const Trial& trial, bool of_squares) {
     check_sums(out.result(), reference::summed_area_table<Sum>(image, of_squares));
 }
 
+/// No public function takes these samples. They are floats in fixed point, for the filters on OpenCL.
+void check_table_of_64_bits(const Trial& trial) {
+    const Image<uint64_t> image = trial.noise<uint64_t>();
+    Placed<uint64_t> in(image, trial.input),
+        out(trial.width + 1, trial.height + 1, trial.channels, trial.output);
+    detail::table(in.view().raw(), SampleType::uint64, false, out.view().raw(), SampleType::uint64);
+    check_sums(out.result(), reference::summed_area_table<uint64_t>(image));
+}
+
 const VariantCheck table_check("summed_area_table", [](const detail::VariantKey& key, const Trial& trial) {
+    if (key.input == SampleType::uint64) {
+        check_table_of_64_bits(trial);
+        return;
+    }
     with_type<uint8_t, uint16_t, uint32_t, int32_t, float>(key.input, [&](auto zero) {
         using T = decltype(zero);
         using Narrow =

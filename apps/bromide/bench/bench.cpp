@@ -164,7 +164,17 @@ void run(const Options& options) {
         print_heading(report);
     }
     for (const Case& test : cases) {
-        report.results.push_back(measure(test, device, plugins));
+        try {
+            report.results.push_back(measure(test, device, plugins));
+        } catch (const Error& error) {
+            const bool lacks_types =
+                !device.info().has_doubles && test.types.find("f64") != std::string::npos;
+            if (!lacks_types || error.code() != ErrorCode::unavailable) {
+                throw;
+            }
+            app::report_warnings("bromide", {"left out " + test.name() + ": " + error.what()});
+            continue;
+        }
         if (!options.json) {
             print_row(report, report.results.back());
         }

@@ -29,8 +29,9 @@ Forms variants_wanted_by(const std::function<void()>& action) {
     try {
         action();
     } catch (const Error& error) {
-        // A later step may refuse the results of one that did not run, or this build may leave an op out.
-        if (error.code() != ErrorCode::invalid_argument) {
+        // A later step may refuse the results of one that did not run, this build may leave an op out,
+        // or the device may have no doubles.
+        if (error.code() != ErrorCode::invalid_argument && error.code() != ErrorCode::unavailable) {
             throw;
         }
     }

@@ -20,8 +20,15 @@ struct Options {
     std::string picture;
 };
 
-/// Prints the check's row, and returns whether it passed. An op that fails outright does not stop the rest.
-bool report(const Check& check, const Device& device) {
+enum class Outcome { passed, failed, refused };
+
+/// A check's name ends with its op's own types.
+bool lacks_types_for(const Check& check, const Device& device) {
+    return !device.info().has_doubles && check.name.find(to_string(SampleType::float64)) != std::string::npos;
+}
+
+/// Prints the check's row. An op that fails outright does not stop the rest.
+Outcome report(const Check& check, const Device& device) {
     std::printf("%-36s", check.name.c_str());
     std::fflush(stdout);
     try {
@@ -34,10 +41,11 @@ bool report(const Check& check, const Device& device) {
         const bool passed = std::max(worst.from_host, worst.from_reference) <= check.allowed;
         std::printf("%12.3g %15.3g %10.3g  %s\n", worst.from_host, worst.from_reference, check.allowed,
                     passed ? "ok" : "MISMATCH");
-        return passed;
+        return passed ? Outcome::passed : Outcome::failed;
     } catch (const Error& error) {
-        std::printf("FAILED: %s\n", error.what());
-        return false;
+        const bool refused = error.code() == ErrorCode::unavailable && lacks_types_for(check, device);
+        std::printf("%s: %s\n", refused ? "refused" : "FAILED", error.what());
+        return refused ? Outcome::refused : Outcome::failed;
     }
 }
 
@@ -77,9 +85,11 @@ void run(const Options& options) {
 
     std::printf("%s: %s\n\n%-36s%12s %15s %10s\n", device.info().id().c_str(), device.name().c_str(),
                 "largest error of", "from host", "from reference", "allowed");
-    int failures = 0;
+    int failures = 0, refusals = 0;
     for (const Check& check : checks) {
-        failures += report(check, device) ? 0 : 1;
+        const Outcome outcome = report(check, device);
+        failures += outcome == Outcome::failed ? 1 : 0;
+        refusals += outcome == Outcome::refused ? 1 : 0;
     }
     std::fflush(stdout);
     if (!options.picture.empty()) {
@@ -89,7 +99,13 @@ void run(const Options& options) {
         throw std::runtime_error(std::to_string(failures) + " of " + std::to_string(checks.size()) +
                                  " checks failed on " + device.name());
     }
-    std::printf("\nAll %zu checks agree.\n", checks.size());
+    if (const std::size_t ran = checks.size() - refusals; refusals == 0) {
+        std::printf("\nAll %zu checks agree.\n", ran);
+    } else if (ran > 0) {
+        std::printf("\nAll %zu checks that ran agree, and %d on doubles were refused.\n", ran, refusals);
+    } else {
+        std::printf("\nNo check ran: all %d are on doubles, and were refused.\n", refusals);
+    }
 }
 
 }  // namespace
