@@ -10,6 +10,12 @@ endif()
 
 add_test(NAME readme COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/readme_test.py ${PROJECT_SOURCE_DIR})
 
+add_executable(one_look one_look.cpp)
+target_link_libraries(one_look PRIVATE bromide)
+target_link_options(one_look PRIVATE -s)
+bromide_warnings(one_look)
+add_test(NAME size COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/size_test.py $<TARGET_FILE:one_look>)
+
 add_test(NAME empty_selections
     COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/empty_selection_test.py
             ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

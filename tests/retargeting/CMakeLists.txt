@@ -21,6 +21,24 @@ small_device_test(small_device:compact 64 "^(fill|add uint8|transpose uint8|hist
     "profile compact .the device allows less.*All 5 checks agree")
 small_device_test(small_device:refused 16 "^add uint8" "needs work groups of [0-9]+ threads, and opencl:0 allows 16")
 
+if(BROMIDE_WITH_OPENCL)
+    add_executable(list_kernels list_kernels.cpp)
+    target_include_directories(list_kernels PRIVATE ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/apps)
+    target_include_directories(list_kernels SYSTEM PRIVATE ${bromide_halide_include})
+    target_link_libraries(list_kernels PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,bromide>)
+    bromide_warnings(list_kernels)
+
+    # ctest runs a short form of each. The target check_<name> runs all of it.
+    function(other_gpu_test name script)
+        python_test(other_gpus:${name} ${script} ${ARGN})
+        add_custom_target(check_${name} USES_TERMINAL
+            COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN} --all)
+    endfunction()
+    other_gpu_test(amd kernels_test.py $<TARGET_FILE:list_kernels>)
+    other_gpu_test(no_doubles no_doubles_test.py
+        $<TARGET_FILE:bromide_command> $<TARGET_FILE:transfer> ${PROJECT_SOURCE_DIR}/docs/pictures)
+endif()
+
 # Further builds of these sources. They take this one's generators, few variants, and no time to optimise.
 set(further_build -G ${CMAKE_GENERATOR} -DBROMIDE_GENERATORS_FROM=${PROJECT_BINARY_DIR} -DCMAKE_BUILD_TYPE=None
     -DBROMIDE_OBJECT_CACHE=${BROMIDE_OBJECT_CACHE} -DBROMIDE_WARNINGS_AS_ERRORS=${BROMIDE_WARNINGS_AS_ERRORS}
