@@ -26,6 +26,7 @@ class Run:
     milliseconds: float
     peak_mib: float
     cpu_milliseconds: float
+    output_mib: float
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,13 @@ def run_once(tool: Tool) -> Run:
     elapsed = time.perf_counter() - start
     if status != 0:
         raise RuntimeError(f"{tool.name} ended with status {os.waitstatus_to_exitcode(status)}")
-    return Run(1000 * elapsed, usage.ru_maxrss / 1024, 1000 * (usage.ru_utime + usage.ru_stime))
+    return Run(1000 * elapsed, usage.ru_maxrss / 1024, 1000 * (usage.ru_utime + usage.ru_stime), tool.output.stat().st_size / MIB)
 
 
 def summarise(tool: Tool, runs: list[Run]) -> Result:
     times = [run.milliseconds for run in runs]
     peak = max(run.peak_mib for run in runs)
-    size = tool.output.stat().st_size / MIB
-    return Result(tool.name, statistics.median(times), min(times), max(times), peak, size)
+    return Result(tool.name, statistics.median(times), min(times), max(times), peak, runs[-1].output_mib)
 
 
 def race(tools: list[Tool], runs: int) -> list[Result]:

@@ -29,13 +29,27 @@ Input Input::from_start() const {
     return clip_ ? Input(*this, clip_->from_start()) : Input(name_, *reader_, threads_);
 }
 
-std::optional<Page> Input::next() {
-    std::optional<Page> page = clip_ ? clip_->next() : pages_->next();
+void Input::pool_for(Method method) {
+    constexpr int64_t fewest_frames = 48, longest_step = 12;
+    if (clip_ && (method == Method::light || method == Method::natural || method == Method::automatic)) {
+        step_ =
+            static_cast<int>(std::clamp<int64_t>(clip_->expected_frames() / fewest_frames, 1, longest_step));
+    }
+}
+
+std::optional<Page> Input::next(std::optional<Page> used) {
+    std::optional<Page> page = std::move(used);
     if (clip_) {
+        do {
+            page = clip_->next(std::move(page));
+        } while (page && pages_read_++ % step_ != 0);
         note(clip_->warnings());
+    } else {
+        page.reset();
+        page = pages_->next();
+        ++pages_read_;
     }
     if (page) {
-        ++pages_read_;
         note(page->warnings);
         const uint64_t pixel_bytes = sample_bytes(page->format().type) * page->format().channel_count();
         if (static_cast<uint64_t>(page->width()) * page->height() <= largest_page_in_memory / pixel_bytes) {

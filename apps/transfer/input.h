@@ -1,7 +1,7 @@
 #pragma once
 
 #include <bromide/clips.h>
-#include <bromide/progress.h>
+#include <bromide/colours.h>
 
 #include <set>
 
@@ -23,8 +23,13 @@ public:
     /// Null for pictures.
     const ClipReader* clip() const { return clip_ ? &*clip_ : nullptr; }
 
-    /// Gives the pages in turn, and then nothing. A large one stays in its file.
-    std::optional<Page> next();
+    /// Gives the pages in turn, and then nothing. A large one stays in its file. `used` is the page before,
+    /// whose memory is used again or freed first.
+    std::optional<Page> next(std::optional<Page> used = {});
+
+    /// Says that the pages are only to be pooled for this method. One that works from thumbnails keeps a
+    /// small sample of their pixels in any case, so `next` then passes over most frames of a long clip.
+    void pool_for(Method method);
 
     /// Shares the progress out among the pages, and gives the share of the one that `next` gave last.
     Progress progress_of_page(const Progress& whole) const;
@@ -43,6 +48,7 @@ private:
     std::shared_ptr<PageReader> pages_;
     std::optional<ClipReader> clip_;
     int64_t pages_read_ = 0;
+    int step_ = 1;
     std::set<std::string> known_warnings_;
     Warnings new_warnings_;
 };

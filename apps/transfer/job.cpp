@@ -150,7 +150,7 @@ private:
         if (has_own_looks) {
             own_looks.emplace(input, name, options_, steps_, measuring);
         }
-        for (std::optional<Page>& page = opened.page; page; page = steps_.next_page(input)) {
+        for (std::optional<Page>& page = opened.page; page; page = steps_.next_page(input, std::move(page))) {
             const Grade grade = own_looks ? own_looks->grade_of_next(*page) : grade_of(*page, i, measuring);
             if (grade.choice && (own_looks || options_.sequence == Sequence::each)) {
                 choices_.add(i, *grade.choice);
@@ -165,7 +165,6 @@ private:
             if (!output->takes_several()) {
                 return;
             }
-            page.reset();
         }
     }
 
@@ -228,8 +227,9 @@ private:
         const auto references = needs_references ? steps_.references_for(kind) : nullptr;
         const Progress progress = workers_.progress_of(i);
         Measurement measured = steps_.measure(*opened.page, name, input.progress_of_page(progress));
-        opened.page.reset();
-        while (std::optional<Page> page = steps_.next_page(input)) {
+        input.pool_for(options_.grading.method);
+        for (std::optional<Page> page = steps_.next_page(input, std::move(opened.page)); page;
+             page = steps_.next_page(input, std::move(page))) {
             kind.colours = std::max(kind.colours, steps_.kind_of(*page, name).colours);
             const Colours more = steps_.measure(*page, name, input.progress_of_page(progress)).colours;
             naming_file(name, [&] { measured.colours += more; });

@@ -18,13 +18,17 @@ public:
 private:
     Grade fit_alone(Page& page);
     void read_ahead();
+    FrameSurvey survey_for_smoothing(Measurement frame, const Reference& reference);
 
     std::string name_;
     const TransferOptions& options_;
     PageSteps& steps_;
     Progress progress_;
     Input ahead_;
+    std::optional<Page> page_ahead_;
     SequenceGrader sequence_;
+    FrameSurvey last_fitted_;
+    int frames_since_fit_ = 0;
     std::optional<SourceKind> kind_;  ///< The first page's, but grey only if all the pages are.
     std::optional<Input> partner_;    ///< For `local`: a reference that has a frame for each page.
 };

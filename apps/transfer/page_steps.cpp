@@ -52,8 +52,8 @@ bool PageSteps::is_graded_in_place(const Page& page) {
     return page.is_in_memory() && page.format().channels != Channels::bands && !page.metadata.nodata;
 }
 
-std::optional<Page> PageSteps::next_page(Input& input) {
-    std::optional<Page> page = input.next();
+std::optional<Page> PageSteps::next_page(Input& input, std::optional<Page> used) {
+    std::optional<Page> page = input.next(std::move(used));
     if (!page) {
         return page;
     }

@@ -20,7 +20,7 @@ public:
     References& references() { return references_; }
 
     /// The input's next page, ready for the other steps. The caller shows the input's warnings.
-    std::optional<Page> next_page(Input& input);
+    std::optional<Page> next_page(Input& input, std::optional<Page> used = {});
 
     SourceKind kind_of(const Page& page, const std::string& name);
 

@@ -137,7 +137,7 @@ void References::warn_of_range(const Colours& colours, const SourceKind& kind, c
 }
 
 /// Returns the page's own levels. A page that has a mask is turned upright.
-Histogram References::measure_page(Page page, std::size_t index, const std::optional<MaskFile>& mask_file,
+Histogram References::measure_page(Page& page, std::size_t index, const std::optional<MaskFile>& mask_file,
                                    const SourceKind& kind, const Device& device, MeasuredReferences& all) {
     const std::string& name = options_.references[index];
     std::optional<Mask> mask;
@@ -202,13 +202,13 @@ void References::measure_file(OpenedInput opened, std::size_t index, const Sourc
     if (takes_one && opened.input.is_sequence()) {
         warnings_.add(shown_name(name) + ": only its first frame is compared with " + kind.example);
     }
+    opened.input.pool_for(options_.grading.method);
     for (bool is_first = true; opened.page; is_first = false) {
-        const Histogram levels =
-            measure_page(*std::exchange(opened.page, {}), index, mask, kind, device, all);
+        const Histogram levels = measure_page(*opened.page, index, mask, kind, device, all);
         if (is_first && index < thumbnails_.size()) {
             all.previewed.push_back(levels);
         }
-        opened.page = takes_one ? std::nullopt : opened.input.next();
+        opened.page = takes_one ? std::nullopt : opened.input.next(std::move(opened.page));
     }
     warnings_.about(name, opened.input.new_warnings());
 }
@@ -234,8 +234,7 @@ MeasuredReferences References::measure_all(const SourceKind& kind, const Device&
 Reference References::measure_alone(Page page, const SourceKind& kind, const Device& device) {
     const std::lock_guard lock(mutex_);
     MeasuredReferences one = none_yet(kind);
-    naming_file(options_.references[0],
-                [&] { measure_page(std::move(page), 0, mask_of(0), kind, device, one); });
+    naming_file(options_.references[0], [&] { measure_page(page, 0, mask_of(0), kind, device, one); });
     return one.pooled;
 }
 

@@ -57,7 +57,7 @@ private:
     MeasuredReferences measure_all(const SourceKind& kind, const Device& device);
     void measure_file(OpenedInput opened, std::size_t index, const SourceKind& kind, const Device& device,
                       MeasuredReferences& all);
-    Histogram measure_page(Page page, std::size_t index, const std::optional<MaskFile>& mask,
+    Histogram measure_page(Page& page, std::size_t index, const std::optional<MaskFile>& mask,
                            const SourceKind& kind, const Device& device, MeasuredReferences& all);
     int colours_to_take(const Page& page, const SourceKind& kind, const std::string& name);
     void warn_of_range(const Colours& colours, const SourceKind& kind, const std::string& name);

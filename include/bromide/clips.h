@@ -33,7 +33,8 @@ public:
 
     /// Gives the frames in turn, and then nothing. They are grey or RGB in 8 or 16 bits, the way up that they
     /// are stored. Throws at the end of a clip that is truncated.
-    std::optional<Page> next();
+    /// Handing back the frame before, as `used`, spares the time that fresh memory takes.
+    std::optional<Page> next(std::optional<Page> used = {});
 
     /// About the clip so far. Damage that FFmpeg concealed is known only after the last frame.
     const Warnings& warnings() const;

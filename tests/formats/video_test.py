@@ -87,13 +87,23 @@ class Looks(Case):
         for i, frame in enumerate(frames):
             write(f"photos/{i}.png", frame)
         methods = [f"--method {name} --sequence pooled" for name in ("linear", "distribution", "natural", "light")]
-        others = ["--sequence each --method linear --keep-detail", "--sequence smooth --neighbours 2 --method natural"]
+        others = ["--sequence each --method linear --keep-detail", "--sequence smooth --neighbours 1 --method natural"]
         for options in [f"-r ref.png {more}" for more in methods + others] + ["--sequence smooth --method light"]:
             with self.subTest(options=options):
                 self.transfer(f"in.mkv {options} -o out.mkv")
                 self.transfer(f"photos {options} -o graded")
                 self.assertEqual(difference(self.exact_frames("out.mkv"), np.stack([read(f"graded/{i}.png") for i in range(7)])), 0)
         self.assertEqual(self.transfer("in.mkv -r ref.png --method auto -o out.mkv", says="auto chose").count("\n"), 1)
+
+    def test_a_long_clip_is_sampled_with_little_effect_even_at_a_cut(self):
+        frames = panning(50) + [frame // 2 for frame in panning(50, 3)]
+        write_clip("in.mkv", frames)
+        for i, frame in enumerate(frames):
+            write(f"photos/{i}.png", frame)
+        for sequence in ("pooled", "smooth"):
+            self.transfer(f"in.mkv -r ref.png --method natural --sequence {sequence} -o out.mkv")
+            self.transfer(f"photos -r ref.png --method natural --sequence {sequence} -o graded")
+            self.assertLessEqual(difference(self.exact_frames("out.mkv"), np.stack([read(f"graded/{i}.png") for i in range(100)])), 3)
 
     def test_with_no_reference_it_is_deflickered(self):
         frames = np.stack([scene(1) * (0.9 + 0.08 * (i % 2)) for i in range(20)])

@@ -99,7 +99,7 @@ const Warnings& ClipReader::warnings() const {
     return state_->warnings;
 }
 
-std::optional<Page> ClipReader::next() {
+std::optional<Page> ClipReader::next(std::optional<Page> used) {
     State& state = *state_;
     using Stage = State::Stage;
     return io::naming_file(state.path, [&]() -> std::optional<Page> {
@@ -118,7 +118,9 @@ std::optional<Page> ClipReader::next() {
             state.stage = Stage::ended;
             return {};
         }
-        Page page(state.layout.to_pixels(state.frame), state.metadata);
+        PixelBuffer pixels = used && used->is_in_memory() ? std::move(used->pixels()) : PixelBuffer();
+        state.layout.to_pixels(state.frame, pixels);
+        Page page(std::move(pixels), state.metadata);
         ++state.frames_read;
         state.stage = Stage::reading;
         return page;

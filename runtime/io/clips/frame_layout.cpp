@@ -26,11 +26,6 @@ void set_matrix(detail::YcbcrLayout& planes, std::string name, Warnings& warning
     }
 }
 
-template <class T>
-PixelBuffer unset_pixels(int width, int height, int channels) {
-    return Image<T>(width, height, channels, Device(), uninitialized);
-}
-
 }  // namespace
 
 FrameLayout::FrameLayout(const ClipFacts& clip, Warnings& warnings) : has_alpha_(clip.has_alpha()) {
@@ -71,16 +66,20 @@ std::size_t FrameLayout::frame_bytes() const {
                      : format_.channel_count() * planes_.luma_bytes();
 }
 
-PixelBuffer FrameLayout::to_pixels(const Bytes& frame) const {
-    PixelBuffer pixels =
-        (planes_.bits > 8 ? unset_pixels<uint16_t> : unset_pixels<uint8_t>)(planes_.width, planes_.height,
-                                                                            format_.channel_count());
+bool FrameLayout::is_plain(ConstPixelView pixels) const {
+    return pixels.device() == Device() && pixels.format() == format_ && is_interleaved(pixels) &&
+           pixels.strides().row > 0;
+}
+
+void FrameLayout::to_pixels(const Bytes& frame, PixelBuffer& pixels) const {
+    if (pixels.width() != planes_.width || pixels.height() != planes_.height || !is_plain(pixels)) {
+        pixels = PixelBuffer(planes_.width, planes_.height, format_);
+    }
     if (is_ycbcr_) {
         detail::ycbcr_to_rgb(planes_, frame.data(), pixels);
     } else {
         convert({frame.data(), planes_.width, planes_.height, format_}, pixels);
     }
-    return pixels;
 }
 
 /// A few rows at a time, so that a frame which has changed costs next to nothing.
@@ -109,8 +108,7 @@ void FrameLayout::replace_pixels(ConstPixelView pixels, Bytes& frame) const {
         return;
     }
     PixelBuffer plain;
-    if (pixels.device() != Device() || pixels.format() != format_ || !is_interleaved(pixels) ||
-        pixels.strides().row < 0) {
+    if (!is_plain(pixels)) {
         plain = PixelBuffer(planes_.width, planes_.height, format_);
         convert(pixels, plain);
         pixels = plain;

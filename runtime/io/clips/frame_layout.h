@@ -17,13 +17,15 @@ public:
     bool is_ycbcr() const { return is_ycbcr_; }
     std::size_t frame_bytes() const;
 
-    PixelBuffer to_pixels(const Bytes& frame) const;
+    /// `pixels` keeps its memory if that suits.
+    void to_pixels(const Bytes& frame, PixelBuffer& pixels) const;
 
     /// Puts the pixels in place of the frame's own. If they are the same, the frame keeps its very samples,
     /// with any that lie outside RGB. A plane of alpha always stays.
     void replace_pixels(ConstPixelView pixels, Bytes& frame) const;
 
 private:
+    bool is_plain(ConstPixelView pixels) const;
     bool shows(const Bytes& frame, ConstPixelView rgb) const;
 
     detail::YcbcrLayout planes_;
