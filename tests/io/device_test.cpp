@@ -1,6 +1,7 @@
 // Built once for each GPU backend, which BROMIDE_TEST_BACKEND names.
 
 #include <bromide/bromide.h>
+#include <bromide/pages.h>
 
 #include "fixtures.h"
 #include "foreign_inputs.h"
@@ -82,5 +83,32 @@ TEST_CASE(
         const Image<uint8_t> on_host = load<uint8_t>(folder.file("host.png"));
         CHECK(largest_difference(on_host, load<uint8_t>(folder.file("source.png"))) > 10);
         CHECK(largest_difference(on_host, load<uint8_t>(folder.file(BROMIDE_TEST_BACKEND ".png"))) <= 1);
+    }
+}
+
+TEST_CASE("a stack with bands and nodata gets the host's bytes on a device") {
+    if (backend_absent()) {
+        return;
+    }
+    const ScratchFolder folder;
+    Metadata metadata;
+    metadata.nodata = 7;
+    PageWriter stack(folder.file("stack.tif"));
+    for (const unsigned seed : {1, 2}) {
+        stack.begin_page(45, metadata);
+        stack.write_rows(noise_image<uint8_t>(67, 45, 6, seed));
+    }
+    stack.commit();
+    save(noise_image<uint8_t>(30, 20, 6, 3), folder.file("bands.tif"));
+    save(smooth_image(30, 20, 3), folder.file("rgb.tif"));
+    for (const char* reference : {"bands.tif", "rgb.tif"}) {
+        for (const std::string device : {"host", BROMIDE_TEST_BACKEND}) {
+            const Outcome outcome =
+                run_transfer(folder, {"stack.tif", "-r", reference, "--preview", "sheet.png", "-o",
+                                      device + ".tif", "--device", device});
+            INFO(outcome.output);
+            REQUIRE(outcome.status == 0);
+        }
+        CHECK((read_file(folder.file("host.tif")) == read_file(folder.file(BROMIDE_TEST_BACKEND ".tif"))));
     }
 }
