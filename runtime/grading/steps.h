@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "pixels/working.h"
+#include "progress_part.h"
 
 // What the parts of the Grading layer share.
 

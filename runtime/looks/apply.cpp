@@ -10,6 +10,7 @@
 #include "looks/look_pass.h"
 #include "looks/selection.h"
 #include "pixels/conversion.h"
+#include "progress_part.h"
 
 namespace bromide {
 

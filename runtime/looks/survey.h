@@ -5,6 +5,7 @@
 #include <map>
 
 #include "looks/tally.h"
+#include "progress_part.h"
 
 namespace bromide::detail {
 

@@ -1,6 +1,5 @@
 #include "pixels/working.h"
 
-#include "checks.h"
 #include "pixels/conversion.h"
 
 namespace bromide::detail {
@@ -66,19 +65,6 @@ RawView rescaled_to_uint16(const RawView& floats, float shift, float gain, Scrat
                      as_pixels(codes, PixelFormat::usual(SampleType::uint16, floats.channels)),
                      {shift, gain});
     return codes;
-}
-
-ProgressPart ProgressPart::between(double from, double to) const {
-    ProgressPart part = *this;
-    part.start_ = start_ + length_ * from;
-    part.length_ = length_ * (to - from);
-    return part;
-}
-
-void ProgressPart::report(double share) const {
-    if (is_watched() && !(*progress_)(std::min(start_ + length_ * share, 1.0))) {
-        fail(ErrorCode::cancelled, op_, "cancelled");
-    }
 }
 
 }  // namespace bromide::detail

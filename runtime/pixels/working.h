@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bromide/progress.h>
-
 #include "ops/windows.h"
 #include "pixels/layout.h"
 
@@ -83,26 +81,5 @@ RawView int16_as_uint16(const RawView& floats, Scratch& scratch);
 
 /// Working floats as uint16 samples of (value - shift) x gain, where white is 1.
 RawView rescaled_to_uint16(const RawView& floats, float shift, float gain, Scratch& scratch);
-
-/// A part of some long work, which tells a caller's Progress how far the whole has come.
-class ProgressPart {
-public:
-    ProgressPart(std::string_view op, const Progress& progress)
-        : op_(op), progress_(progress ? &progress : nullptr) {}
-
-    bool is_watched() const { return progress_ != nullptr; }
-
-    /// The stretch of this part from one share of it to another.
-    ProgressPart between(double from, double to) const;
-
-    /// Throws if the caller cancels.
-    void report(double share) const;
-
-private:
-    std::string_view op_;
-    const Progress* progress_;
-    double start_ = 0;
-    double length_ = 1;
-};
 
 }  // namespace bromide::detail
