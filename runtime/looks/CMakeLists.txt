@@ -15,6 +15,7 @@ target_sources(bromide PRIVATE
     measure.cpp
     pass_state.cpp
     pixel_histogram.cpp
+    pixel_transfer.cpp
     point_curve.cpp
     ranks.cpp
     restate.cpp

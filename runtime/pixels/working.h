@@ -22,6 +22,12 @@ std::optional<RawView> as_working(const RawPixels& pixels, const PixelFormat& wo
 /// The same if they differ from it only in being BGR.
 std::optional<RawView> as_reversed_working(const RawPixels& pixels, const PixelFormat& working);
 
+/// The same pixels labelled as sRGB-encoded, so that their samples are taken as they are stored.
+inline RawPixels as_stored(RawPixels pixels) {
+    pixels.format.encoding = Encoding::srgb;
+    return pixels;
+}
+
 /// The size, channels and device of the pixels, with no memory.
 RawView shape_of(const RawPixels& pixels);
 
