@@ -6,6 +6,10 @@
 
 namespace bromide::detail {
 
+inline bool has_point_curves(const Look& look) {
+    return !look.input_curves.empty() || !look.output_curves.empty();
+}
+
 /// `input_curves` and then `curves`.
 double after_curves(const Look& look, int channel, double value);
 

@@ -77,10 +77,6 @@ void swap_red_and_blue(Look& look) {
     }
 }
 
-bool has_point_curves(const Look& look) {
-    return !look.input_curves.empty() || !look.output_curves.empty();
-}
-
 }  // namespace
 
 bool has_equal_channels(const Look& look) {

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "looks/look_steps.h"
 #include "looks/methods/arithmetic.h"
 #include "looks/methods/plane.h"
+#include "looks/point_curve.h"
 
 namespace bromide::detail {
 
@@ -15,10 +17,6 @@ template <class Test>
 bool any_look(const Looks& looks, const Test& test) {
     return std::any_of(looks.begin(), looks.end(),
                        [&](const WeightedLook& each) { return test(*each.look); });
-}
-
-bool has_point_curves(const Look& look) {
-    return !look.input_curves.empty() || !look.output_curves.empty();
 }
 
 /// Of the looks that pass the test, the one whose frame is nearest; or null.
@@ -34,8 +32,7 @@ const Look* heaviest(const Looks& looks, const Test& test) {
 }
 
 double through_curves(const Look& look, int c, double value) {
-    double result = look.input_curves.empty() ? value : look.input_curves[c](value);
-    result = look.curves.empty() ? result : look.curves[c](result);
+    double result = after_curves(look, c, value);
     result = look.output_curves.empty() ? result : look.output_curves[c](result);
     return value + (result - value) * look.strength;
 }
@@ -119,7 +116,7 @@ Colour result_of(const Look& look, const Colour& colour) {
 
 /// The input at which a rising curve gives `output`.
 float input_for(const PointCurve& curve, float output) {
-    return static_cast<float>(PointCurve{curve.outputs, curve.inputs}(output));
+    return static_cast<float>(inverse_of(curve)(output));
 }
 
 void average_grids(const Looks& looks, Look& mean) {
