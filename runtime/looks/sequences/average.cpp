@@ -241,31 +241,6 @@ Look average_with_fields(const Looks& looks, const Look& nearest) {
 
 }  // namespace
 
-std::vector<double> mean_weights(const std::vector<int>& distances, int radius) {
-    std::vector<double> weights;
-    double total = 0;
-    for (const int distance : distances) {
-        total += weights.emplace_back(1 + std::cos(3.141592653589793 * distance / (radius + 1.0)));
-    }
-    for (double& weight : weights) {
-        weight /= total;
-    }
-    return weights;
-}
-
-std::vector<double> line_weights(const std::vector<int>& distances, int radius) {
-    std::vector<double> weights = mean_weights(distances, radius);
-    double first = 0, second = 0;
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        first += weights[i] * distances[i];
-        second += weights[i] * distances[i] * distances[i];
-    }
-    for (std::size_t i = 0; weights.size() > 1 && i < weights.size(); ++i) {
-        weights[i] *= (second - first * distances[i]) / (second - first * first);
-    }
-    return weights;
-}
-
 Look average(const Looks& looks) {
     if (looks.empty()) {
         return {};

@@ -1,8 +1,42 @@
 #include "looks/sequences/window.h"
 
+#include <cmath>
+
 #include "looks/sequences/average.h"
 
 namespace bromide::detail {
+
+namespace {
+
+/// For frames at these distances, the weights of a mean under a raised cosine.
+std::vector<double> mean_weights(const std::vector<int>& distances, int radius) {
+    std::vector<double> weights;
+    double total = 0;
+    for (const int distance : distances) {
+        total += weights.emplace_back(1 + std::cos(3.141592653589793 * distance / (radius + 1.0)));
+    }
+    for (double& weight : weights) {
+        weight /= total;
+    }
+    return weights;
+}
+
+/// For frames at these distances, the weights that fit a straight line under a raised cosine, and read it at
+/// distance 0. A plain weighted mean would bend a drift at the ends of a shot.
+std::vector<double> line_weights(const std::vector<int>& distances, int radius) {
+    std::vector<double> weights = mean_weights(distances, radius);
+    double first = 0, second = 0;
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        first += weights[i] * distances[i];
+        second += weights[i] * distances[i] * distances[i];
+    }
+    for (std::size_t i = 0; weights.size() > 1 && i < weights.size(); ++i) {
+        weights[i] *= (second - first * distances[i]) / (second - first * first);
+    }
+    return weights;
+}
+
+}  // namespace
 
 Shots shots_in(const Window& window, const std::function<bool(const FrameView&)>& counts) {
     std::vector<const FrameSummary*> summaries;
