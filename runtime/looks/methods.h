@@ -12,9 +12,6 @@ Look fit_linear(const Colours& source, const Colours& reference, double max_slop
 /// Both are in colour.
 Look fit_distribution(const Colours& source, const Colours& reference, double max_slope);
 
-/// The most pixels along a thumbnail's longer side.
-int thumbnail_side(Method method);
-
 /// `light` and the methods after it. `automatic` chooses as `choose_method` does, and tells `choice`.
 Look fit_from_thumbnails(const Colours& source, const Colours& reference, const FitOptions& options,
                          bool must_be_global = false, MethodChoice* choice = nullptr);

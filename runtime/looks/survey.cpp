@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "looks/methods.h"
 #include "looks/selection.h"
 #include "looks/thumbnail.h"
 
@@ -41,7 +40,7 @@ Survey::Survey(int picture_width, int picture_height, const PixelFormat& format,
         tallies_.emplace_back(method, of_group, options_);
     }
     if (is_sampling_) {
-        thumbnail_ = blank_thumbnail(picture_width, picture_height, thumbnail_side(method));
+        thumbnail_ = blank_thumbnail(picture_width, picture_height, thumbnail_side);
     }
 }
 

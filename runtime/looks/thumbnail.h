@@ -8,6 +8,10 @@ constexpr bool has_thumbnail(Method method) {
     return method != Method::histogram && method != Method::linear && method != Method::distribution;
 }
 
+/// The most pixels along a thumbnail's longer side. It is the same for all methods, so that `automatic` gives
+/// exactly what the method that it chooses gives.
+constexpr int thumbnail_side = 512;
+
 /// With its size, and no pixel measured yet.
 Thumbnail blank_thumbnail(int picture_width, int picture_height, int longest_side);
 

@@ -46,11 +46,6 @@ MethodChoice choose(CommonView& common, bool must_be_global) {
 
 }  // namespace
 
-// It is the same for all, so that `automatic` gives exactly what the method that it chooses gives.
-int thumbnail_side(Method /*method*/) {
-    return 512;
-}
-
 Look fit_from_thumbnails(const Colours& source, const Colours& reference, const FitOptions& options,
                          bool must_be_global, MethodChoice* choice) {
     const SmallPicture ours = picture_of("fit", "source", source),
