@@ -78,19 +78,17 @@ Look fit_bands(const Colours& source, const Colours& reference, const FitOptions
     return look;
 }
 
-double checked_slope(const FitOptions& options) {
-    const double max_slope = options.max_slope.value_or(HUGE_VALF);
-    if (!(max_slope >= 1)) {
-        fail(ErrorCode::invalid_argument, op, "max_slope is ", max_slope, ", and must be at least 1");
-    }
-    return max_slope;
-}
-
 }  // namespace
+
+void detail::require_valid(std::string_view caller, const FitOptions& options) {
+    if (const float max_slope = options.max_slope.value_or(1); !(max_slope >= 1)) {
+        fail(ErrorCode::invalid_argument, caller, "max_slope is ", max_slope, ", and must be at least 1");
+    }
+}
 
 Look detail::choose_and_fit(const Colours& source, const Colours& reference, const FitOptions& options,
                             bool must_be_global, MethodChoice& choice) {
-    checked_slope(options);
+    require_valid(op, options);
     return fit_from_thumbnails(source, reference, options, must_be_global, &choice);
 }
 
@@ -106,11 +104,12 @@ Look fit(const Colours& source, const Colours& reference, const FitOptions& opti
         fail(ErrorCode::invalid_argument, op,
              "the source and the reference were measured for different methods");
     }
-    const double max_slope = checked_slope(options);
+    detail::require_valid(op, options);
 
     if (detail::has_thumbnail(source.method)) {
         return detail::fit_from_thumbnails(source, reference, options);
     }
+    const double max_slope = options.max_slope.value_or(HUGE_VALF);
     const bool both_grey = source.is_grey() && reference.is_grey();
     Look look = source.method == Method::linear ? detail::fit_linear(source, reference, max_slope)
                 : both_grey                     ? match_channels(source, reference, max_slope)

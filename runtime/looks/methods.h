@@ -2,9 +2,14 @@
 
 #include <bromide/fit.h>
 
+#include <string_view>
+
 // The methods behind `fit`. Their sources and references are not empty.
 
 namespace bromide::detail {
+
+/// Throws, in the name of `caller`, unless `max_slope` is at least 1.
+void require_valid(std::string_view caller, const FitOptions& options);
 
 /// An affine map: a curve if both pictures are grey, and otherwise a grid of size 2.
 Look fit_linear(const Colours& source, const Colours& reference, double max_slope);

@@ -6,6 +6,7 @@
 
 #include "checks.h"
 #include "devices/parallel_loop.h"
+#include "looks/methods.h"
 #include "looks/sequences/frame_tracker.h"
 #include "looks/sequences/window.h"
 
@@ -31,13 +32,6 @@ bool is_matched_by_deep_levels(const Colours& frame, const FitOptions& options) 
         frame.method == Method::histogram || (frame.method == Method::distribution && frame.is_grey());
     return by_levels && frame.levels.bins() > 256 && frame.ranks.empty() && frame.bands.empty() &&
            !options.max_slope;
-}
-
-void require_valid(const FitOptions& options) {
-    if (!(options.max_slope.value_or(1) >= 1)) {
-        detail::fail(ErrorCode::invalid_argument, "deflicker", "max_slope is ", options.max_slope.value_or(1),
-                     ", and must be at least 1");
-    }
 }
 
 /// A window over a vector. `summaries` is filled, and must outlive it.
@@ -93,7 +87,7 @@ SequenceWindow::SequenceWindow(int radius, const FitOptions& options)
         detail::fail(ErrorCode::invalid_argument, "sequence", "the radius is ", radius,
                      ", and must not be negative");
     }
-    require_valid(options);
+    detail::require_valid("deflicker", options);
 }
 
 SequenceWindow::SequenceWindow(SequenceWindow&& other) noexcept = default;
@@ -141,7 +135,7 @@ Look SequenceWindow::smooth_look(int frame) const {
 }
 
 Look deflicker(const std::vector<Colours>& frames, int frame, int radius, const FitOptions& options) {
-    require_valid(options);
+    detail::require_valid("deflicker", options);
     std::vector<FrameSummary> summaries;
     return deflicker_in(window_over("deflicker", frames, frame, radius, summaries), options);
 }
