@@ -1,9 +1,8 @@
 #include <bromide/grading.h>
 
-#include <cmath>
-
 #include "checks.h"
 #include "grading/steps.h"
+#include "looks/selection.h"
 
 namespace bromide {
 
@@ -16,9 +15,7 @@ std::optional<float> nodata_in(SampleType type, std::optional<float> nodata) {
     if (!nodata || detail::facts_of(type).is_float) {
         return nodata;
     }
-    const double lowest = type == SampleType::int16 ? -32768 : 0;
-    const bool is_level = *nodata >= lowest && *nodata <= full_scale(type) && *nodata == std::floor(*nodata);
-    return is_level ? nodata : std::nullopt;
+    return detail::is_level_of(type, *nodata) ? nodata : std::nullopt;
 }
 
 /// Empty without a mask.

@@ -9,11 +9,14 @@
 
 namespace bromide::detail {
 
+bool is_level_of(SampleType type, float value) {
+    const double least = type == SampleType::int16 ? -32768 : 0;
+    return value >= least && value <= full_scale(type) && value == std::floor(value);
+}
+
 void require_nodata(std::string_view op, SampleType type, std::optional<float> nodata) {
     const float value = nodata.value_or(0);
-    const double least = type == SampleType::int16 ? -32768 : 0;
-    const bool is_level = value >= least && value <= full_scale(type) && value == std::floor(value);
-    if (facts_of(type).is_float ? !std::isfinite(value) : !is_level) {
+    if (facts_of(type).is_float ? !std::isfinite(value) : !is_level_of(type, value)) {
         fail(ErrorCode::invalid_argument, op, "nodata is ", value, ", which is not a finite ",
              to_string(type), " value");
     }

@@ -6,6 +6,9 @@
 
 namespace bromide::detail {
 
+/// Whether samples of an integer type can have the value.
+bool is_level_of(SampleType type, float value);
+
 /// Throws unless a sample of this type can have the value.
 void require_nodata(std::string_view op, SampleType type, std::optional<float> nodata);
 
