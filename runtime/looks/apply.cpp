@@ -20,17 +20,6 @@ namespace {
 
 constexpr std::string_view op = "apply_look";
 
-Box with_margin(const Tile& tile, int64_t margin) {
-    const Box& box = tile.box;
-    const auto before = [&](int start) { return static_cast<int>(std::max<int64_t>(start - margin, 0)); };
-    const auto after = [&](int end, int limit) {
-        return static_cast<int>(std::min<int64_t>(end + margin, limit));
-    };
-    const int x = before(box.x), y = before(box.y);
-    return {x, y, after(box.x + box.width, tile.picture_width) - x,
-            after(box.y + box.height, tile.picture_height) - y};
-}
-
 bool changes_nothing(const Look& look, const ApplyOptions& options) {
     return look.strength == 0 || options.strength == 0 ||
            (look.is_global() && look.curves.empty() && look.grid.size == 0 && look.input_curves.empty() &&
@@ -196,7 +185,8 @@ Box source_box(const ApplyOptions& options) {
     }
     const Tile& tile = *options.tile;
     require_inside("options.tile", tile.box, tile.picture_width, tile.picture_height);
-    return with_margin(tile, options.keep_detail ? detail_reach(tile) : 0);
+    return with_margin(tile.box, options.keep_detail ? detail_reach(tile) : 0, tile.picture_width,
+                       tile.picture_height);
 }
 
 void apply_look(ConstPixelView given, const PreparedLook& prepared, PixelView result,

@@ -36,12 +36,6 @@ struct FixedPoint {
     float scale;  ///< Steps in a level.
 };
 
-Box with_margin(const Box& box, int margin, const RawView& image) {
-    const int x = std::max(box.x - margin, 0), y = std::max(box.y - margin, 0);
-    return {x, y, box.x - x + box.width + std::min(margin, image.width - box.x - box.width),
-            box.y - y + box.height + std::min(margin, image.height - box.y - box.height)};
-}
-
 Box relative_to(const Box& outer, const Box& inner) {
     return {inner.x - outer.x, inner.y - outer.y, inner.width, inner.height};
 }
@@ -75,7 +69,8 @@ void guide_bytes(const RawView& image, const RawView& guide, int radius, float e
     const FixedPoint fixed(image, radius, epsilon);
     const bool one_for_all = guide.channels != image.channels;
     const auto filter = [&](const Box& tile, const RawView& scratch) {
-        const Box fitted = with_margin(tile, radius, image), source = with_margin(fitted, radius, image);
+        const Box fitted = with_margin(tile, radius, image.width, image.height);
+        const Box source = with_margin(fitted, radius, image.width, image.height);
         const RawView slopes = scratch.region({0, 0, fitted.width, fitted.height});
         const RawView offsets = scratch.region({0, scratch.height / 2, fitted.width, fitted.height});
         SlidingCall(fit_key(image), image.region(source), radius, relative_to(source, fitted), false)

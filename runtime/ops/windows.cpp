@@ -32,6 +32,15 @@ int checked_radius(std::string_view op, int radius, const RawView& image) {
     return std::min(radius, std::max(image.width, image.height));
 }
 
+Box with_margin(const Box& box, int64_t margin, int width, int height) {
+    const auto before = [&](int start) { return static_cast<int>(std::max<int64_t>(start - margin, 0)); };
+    const auto after = [&](int end, int limit) {
+        return static_cast<int>(std::min<int64_t>(end + margin, limit));
+    };
+    const int x = before(box.x), y = before(box.y);
+    return {x, y, after(box.x + box.width, width) - x, after(box.y + box.height, height) - y};
+}
+
 std::vector<Band> bands_of(const RawView& image, int64_t reach, const BandSize& size) {
     const int64_t samples = image.device.backend() == Backend::host ? size.on_host : size.on_gpu;
     // Rows that two bands share are summed twice. This keeps them to a quarter of the work.

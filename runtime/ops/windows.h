@@ -16,6 +16,9 @@ namespace bromide::detail {
 /// Throws if `radius` is negative. Returns it, cut to where every window is already the whole image.
 int checked_radius(std::string_view op, int radius, const RawView& image);
 
+/// The box with `margin` more pixels on each side, as far as an image of this size has them.
+Box with_margin(const Box& box, int64_t margin, int width, int height);
+
 struct Band {
     int top;  ///< The rows to write.
     int height;
