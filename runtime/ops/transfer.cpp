@@ -7,6 +7,7 @@
 
 #include "checks.h"
 #include "ops/phases.h"
+#include "ops/place_on.h"
 #include "pieces.h"
 #include "pipeline_call.h"
 #include "pipelines/transfer.h"
@@ -90,13 +91,6 @@ Image<float> float_table(const std::vector<TransferFunction>& curves, int channe
                                   detail::scale_for_halved_samples(last, curve.source_min, curve.source_max));
     }
     return table;
-}
-
-template <class T>
-detail::Storage place_on(const Device& device, const Image<T>& table) {
-    detail::Storage placed(table.width(), table.height(), 1, sizeof(T), device);
-    detail::copy(table.view().raw(), placed.view());
-    return placed;
 }
 
 }  // namespace

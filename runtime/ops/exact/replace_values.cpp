@@ -5,6 +5,7 @@
 
 #include "checks.h"
 #include "ops/exact/pattern_table.h"
+#include "ops/place_on.h"
 #include "pieces.h"
 #include "pipeline_call.h"
 #include "pipelines/replace_values.h"
@@ -36,9 +37,7 @@ void replace_by_level_table(const RawView& image, const Channels& channels, cons
             std::fill(row + (i > 0 ? levels[i] : 0), row + end, result_at<Bits>(channels[c], i));
         }
     }
-    const RawCurves curves{{table.width(), table.height(), 1, sizeof(Bits), image.device}, image.channels};
-    copy(table.view().raw(), curves.table.view());
-    transfer(image, sample_type<Bits>(), curves, out);
+    transfer(image, sample_type<Bits>(), {place_on(image.device, table), image.channels}, out);
 }
 
 /// For a value that was never counted. It takes a neighbour's result, as it does in a GPU's search.
