@@ -29,7 +29,7 @@ public:
 
     bool has_room_for(const RawPixels& tile) const { return tile.width * tile.height <= room_ - used_; }
 
-    void add(const RawPixels& tile, const Mask& mask) {
+    void add(const RawPixels& tile, const OptionalMask& mask) {
         convert(ConstPixelView(tile), PixelView(as_pixels(place_for(tile, pixels_.view()), format_)));
         if (mask && covers_.empty()) {
             covers_ = Image<uint8_t>(room_, 1, 1, tile.device, uninitialized);
@@ -45,7 +45,7 @@ public:
         const Box used{0, 0, std::exchange(used_, 0), 1};
         const Image<uint8_t> covers = std::move(covers_);
         survey.count(as_pixels(pixels_.view().region(used), format_),
-                     covers.empty() ? Mask() : covers.region(used), {op, Progress()});
+                     covers.empty() ? OptionalMask() : covers.region(used), {op, Progress()});
     }
 
 private:
@@ -76,7 +76,7 @@ public:
         }
     }
 
-    void add(const RawPixels& tile, int x, int y, const Mask& mask) {
+    void add(const RawPixels& tile, int x, int y, const OptionalMask& mask) {
         const std::lock_guard lock(mutex_);
         require_a_pass();
         require_inside(op, {x, y, tile.width, tile.height}, width_, height_);
@@ -191,7 +191,7 @@ ColourAccumulator::ColourAccumulator(ColourAccumulator&& other) noexcept = defau
 ColourAccumulator& ColourAccumulator::operator=(ColourAccumulator&& other) noexcept = default;
 ColourAccumulator::~ColourAccumulator() = default;
 
-void ColourAccumulator::add(ConstPixelView tile, int x, int y, const Mask& mask) {
+void ColourAccumulator::add(ConstPixelView tile, int x, int y, const OptionalMask& mask) {
     state_->add(tile.raw(), x, y, mask);
 }
 

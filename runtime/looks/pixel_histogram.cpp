@@ -17,8 +17,7 @@ constexpr std::string_view op = "histogram";
 
 /// Visits the pixels as working ones, a band at a time, each with the mask of those that count.
 template <class Visit>
-void for_each_band(const RawPixels& pixels, const std::optional<View<const uint8_t>>& mask,
-                   const Visit& visit) {
+void for_each_band(const RawPixels& pixels, const OptionalMask& mask, const Visit& visit) {
     const PixelFormat working = working_format(pixels.format);
     Scratch converted, visible;
     for (const Band& band : bands_of(shape_of(pixels), 0, counting_bands)) {
@@ -34,8 +33,8 @@ void for_each_band(const RawPixels& pixels, const std::optional<View<const uint8
 }
 
 /// For pixels that are not taken by bands. Ranges are given for floats alone.
-void count_colours(const RawPixels& pixels, const std::optional<View<const uint8_t>>& mask,
-                   const std::vector<Range>& ranges, View<uint64_t> counts) {
+void count_colours(const RawPixels& pixels, const OptionalMask& mask, const std::vector<Range>& ranges,
+                   View<uint64_t> counts) {
     Scratch scratch;
     for_each_band(pixels, mask, [&](const RawView& view, const RawView* chosen) {
         std::vector<Range> with_alpha = ranges;
@@ -52,7 +51,7 @@ void count_colours(const RawPixels& pixels, const std::optional<View<const uint8
     });
 }
 
-std::vector<Range> ranges_of(const RawPixels& pixels, const std::optional<View<const uint8_t>>& mask) {
+std::vector<Range> ranges_of(const RawPixels& pixels, const OptionalMask& mask) {
     FiniteRanges found;
     for_each_band(pixels, mask, [&](const RawView& view, const RawView* chosen) { found.add(view, chosen); });
     return found.of_channels(pixels.format.colour_count());
@@ -60,8 +59,7 @@ std::vector<Range> ranges_of(const RawPixels& pixels, const std::optional<View<c
 
 }  // namespace
 
-Histogram histogram(ConstPixelView pixels, const std::optional<View<const uint8_t>>& mask,
-                    const FloatBins& bins) {
+Histogram histogram(ConstPixelView pixels, const OptionalMask& mask, const FloatBins& bins) {
     const RawPixels stored = as_stored(pixels.raw());
     require_mask(op, mask, stored);
     const int colours = stored.format.colour_count(),

@@ -22,8 +22,7 @@ void require_nodata(std::string_view op, SampleType type, std::optional<float> n
     }
 }
 
-void require_mask(std::string_view op, const std::optional<View<const uint8_t>>& mask,
-                  const RawPixels& pixels) {
+void require_mask(std::string_view op, const OptionalMask& mask, const RawPixels& pixels) {
     if (mask) {
         require_companion(op, "the mask", mask->raw(), shape_of(pixels), 1);
     }

@@ -6,6 +6,9 @@
 
 namespace bromide::detail {
 
+/// The `mask` of MeasureOptions and of ApplyOptions.
+using OptionalMask = std::optional<View<const uint8_t>>;
+
 /// Whether samples of an integer type can have the value.
 bool is_level_of(SampleType type, float value);
 
@@ -13,10 +16,9 @@ bool is_level_of(SampleType type, float value);
 void require_nodata(std::string_view op, SampleType type, std::optional<float> nodata);
 
 /// Throws unless the mask is one channel with the size and device of the pixels.
-void require_mask(std::string_view op, const std::optional<View<const uint8_t>>& mask,
-                  const RawPixels& pixels);
+void require_mask(std::string_view op, const OptionalMask& mask, const RawPixels& pixels);
 
-inline std::optional<RawView> rows_of(const std::optional<View<const uint8_t>>& mask, const Band& band) {
+inline std::optional<RawView> rows_of(const OptionalMask& mask, const Band& band) {
     return mask ? std::optional(band.rows_of(mask->raw())) : std::nullopt;
 }
 

@@ -48,7 +48,7 @@ RawPixels Survey::group_of(const RawPixels& pixels, int group) const {
     return is_taken_by_bands(format_) ? band_of(pixels, group) : pixels;
 }
 
-void Survey::count(const RawPixels& pixels, const Mask& mask, const ProgressPart& progress) {
+void Survey::count(const RawPixels& pixels, const OptionalMask& mask, const ProgressPart& progress) {
     const auto groups = static_cast<double>(tallies_.size());
     for (int group = 0; group < groups && !pixels.empty(); ++group) {
         if (!tallies_[group].is_done() && !tallies_[group].looks_for_ties()) {
@@ -58,7 +58,7 @@ void Survey::count(const RawPixels& pixels, const Mask& mask, const ProgressPart
     }
 }
 
-void Survey::count_group(const RawPixels& pixels, const Mask& mask, Tally& tally,
+void Survey::count_group(const RawPixels& pixels, const OptionalMask& mask, Tally& tally,
                          const ProgressPart& progress) {
     const PixelFormat working = working_format(pixels.format);
     const std::optional<RawView> reversed =
@@ -82,7 +82,7 @@ void Survey::count_group(const RawPixels& pixels, const Mask& mask, Tally& tally
     }
 }
 
-void Survey::sample(const RawPixels& tile, int x, int y, const Mask& mask) {
+void Survey::sample(const RawPixels& tile, int x, int y, const OptionalMask& mask) {
     if (is_sampling_) {
         sample_tile(tile, x, y, mask, options_, thumbnail_);
     }

@@ -4,12 +4,11 @@
 
 #include <map>
 
+#include "looks/selection.h"
 #include "looks/tally.h"
 #include "progress_part.h"
 
 namespace bromide::detail {
-
-using Mask = std::optional<View<const uint8_t>>;
 
 /// Measures one picture of any layout, given in tiles: it turns them into working pixels, chooses the pixels
 /// that count, and hands those to a Tally for the picture or for each of its bands.
@@ -22,10 +21,10 @@ public:
     const PixelFormat& format() const { return format_; }
 
     /// The counts of pixels whose place does not matter.
-    void count(const RawPixels& pixels, const Mask& mask, const ProgressPart& progress);
+    void count(const RawPixels& pixels, const OptionalMask& mask, const ProgressPart& progress);
 
     /// Takes the pixels of a tile at (x, y) that belong to the thumbnails which this pass makes.
-    void sample(const RawPixels& tile, int x, int y, const Mask& mask);
+    void sample(const RawPixels& tile, int x, int y, const OptionalMask& mask);
 
     PassState pass_state();
 
@@ -36,7 +35,8 @@ public:
     Colours colours() const;
 
 private:
-    void count_group(const RawPixels& pixels, const Mask& mask, Tally& tally, const ProgressPart& progress);
+    void count_group(const RawPixels& pixels, const OptionalMask& mask, Tally& tally,
+                     const ProgressPart& progress);
 
     RawPixels group_of(const RawPixels& pixels, int group) const;
 
