@@ -1,9 +1,9 @@
+#include <bromide/convert.h>
 #include <bromide/io.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
-#include <limits>
 
 #include "commands.h"
 #include "common/file_options.h"
@@ -33,14 +33,8 @@ struct Picture {
         report_warnings("bromide", photo.warnings);
         make_upright(photo);
         pixels = Image<float>(photo.width(), photo.height(), photo.channels());
-        std::visit(
-            [&](const auto& image) {
-                white = std::numeric_limits<ElementOf<decltype(image)>>::max();
-                std::transform(image.data(), image.data() + image.row_stride() * image.height(),
-                               pixels.data(),
-                               [&](double sample) { return static_cast<float>(sample / white); });
-            },
-            photo.pixels);
+        convert(photo.view(), pixels);
+        white = full_scale(photo.view().format().type);
     }
 };
 
