@@ -24,8 +24,4 @@ inline Halide::Expr rounded_quotient(const Halide::Expr& sum, const Halide::Expr
     return below + Halide::select(sum - below * divisor > (divisor - 1) / 2, 1, 0);
 }
 
-inline Halide::Expr rounded_quotient(const Halide::Expr& sum, const Halide::Expr& divisor) {
-    return rounded_quotient(sum, divisor, Halide::cast<float>(sum) / Halide::cast<float>(divisor));
-}
-
 }  // namespace bromide::halide
