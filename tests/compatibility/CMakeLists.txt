@@ -1,4 +1,4 @@
-# Guards what release 0.1.0 promised: docs/checking.md says how. This is also a project of its own, which
+# Guards what release 0.1.0 promised: docs/developing.md says how. This is also a project of its own, which
 # checks an installed Bromide:
 #
 #   cmake -S tests/compatibility -B FOLDER -DCMAKE_PREFIX_PATH=PREFIX [-DBROMIDE_HALIDE_ROOT=...]

@@ -10,6 +10,9 @@ endif()
 
 add_test(NAME readme COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/readme_test.py ${PROJECT_SOURCE_DIR})
 
+add_test(NAME manual
+    COMMAND ${BROMIDE_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py $<TARGET_FILE:transfer> $<TARGET_FILE:bromide_command>)
+
 add_executable(one_look one_look.cpp)
 target_link_libraries(one_look PRIVATE bromide)
 target_link_options(one_look PRIVATE -s)
