@@ -22,17 +22,17 @@ EXAMPLE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 LINES_BEFORE_THE_EXAMPLE = 10
 
 # All the commands on these pages are run, and not only the leading ones.
-RUN_WHOLE = {"transfer.md", "cube.md", "checking.md", "tiff.md", "video.md"}
+RUN_WHOLE = {"transfer.md", "cube.md", "checking.md", "tiff.md", "video.md", "blur.md", "smoothing.md"}
 
 # These take too long or need the network. Each has the file that runs it, and the text with which that file does so.
 RUN_ELSEWHERE = {
     "./run test": (".ci/run", "\n./run test "),
     "./run lint": (".ci/run", "\n./run lint\n"),
+    "./run windows": (".ci/run", "\n./run windows "),
 }
 
-
-def leading_example(page):
-    return EXAMPLE.search(page.read_text())
+# Other ways to start the two commands. The arguments are tried on this build's own, and tests/windows runs the program under Wine.
+LAUNCHER = re.compile(r"^(\./run |wine \S*/)(transfer|bromide)(\.exe)?")
 
 
 def commands_in(example):
@@ -85,7 +85,7 @@ class Manual(unittest.TestCase):
         environment = {**os.environ, "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 
         for line in lines:
-            line = line.removeprefix("./run ")
+            line = LAUNCHER.sub(r"\2", line)
             words = shlex.split(line)
             self.assertTrue({*COMMANDS, "ffmpeg"} & {*words}, f"no test runs this: {line}")
             outputs = outputs_of(words)
@@ -115,15 +115,15 @@ class Manual(unittest.TestCase):
     def test_every_page_leads_with_an_example(self):
         for page in PAGES:
             with self.subTest(page.name):
-                example = leading_example(page)
+                example = EXAMPLE.search(page.read_text())
                 self.assertTrue(example, "it has no example")
                 before = example.string[: example.start()]
                 self.assertLessEqual(before.count("\n"), LINES_BEFORE_THE_EXAMPLE, "its first example comes too late")
-                self.assertIn(example[1], ("sh", "c", "cpp", "python"), "no test runs an example in this language")
+                self.assertIn(example[1], ("sh", "c", "cpp", "cmake", "python"), "no test runs an example in this language")
                 if example[1] == "python":
                     self.assertIn(f'"{page.relative_to(ROOT)}"', (ROOT / "tests/python/manual_test.py").read_text())
                 elif example[1] != "sh":
-                    sources = re.findall(r"\]\(([^)]*\.(?:c|cpp|cu|h))\)", before)
+                    sources = re.findall(r"\]\(([^)]*\.(?:c|cpp|cu|h|txt))\)", before)
                     self.assertTrue(sources, "no link says which source file its example is from")
                     source = (page.parent / sources[-1]).read_text()
                     self.assertTrue(" ".join(example[2].split()) in " ".join(source.split()), f"it is not in {sources[-1]}")
