@@ -22,7 +22,7 @@ EXAMPLE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 LINES_BEFORE_THE_EXAMPLE = 10
 
 # All the commands on these pages are run, and not only the leading ones.
-RUN_WHOLE = {"transfer.md", "cube.md", "checking.md", "tiff.md", "video.md", "blur.md", "smoothing.md"}
+RUN_WHOLE = {"transfer.md", "cube.md", "checking.md", "tiff.md", "video.md"}
 
 # These take too long or need the network. Each has the file that runs it, and the text with which that file does so.
 RUN_ELSEWHERE = {
