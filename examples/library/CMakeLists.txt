@@ -6,11 +6,7 @@ find_package(bromide REQUIRED COMPONENTS io)
 add_executable(match_photo main.cpp)
 target_link_libraries(match_photo PRIVATE bromide::bromide bromide::io)
 
-add_executable(buffer buffer.cpp)
-target_link_libraries(buffer PRIVATE bromide::bromide bromide::io)
-
-add_executable(grade grade.cpp)
-target_link_libraries(grade PRIVATE bromide::bromide bromide::io)
-
-add_executable(deflicker deflicker.cpp)
-target_link_libraries(deflicker PRIVATE bromide::bromide bromide::io)
+foreach(name buffer clip deflicker filters grade one_call pages to_srgb)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE bromide::bromide bromide::io)
+endforeach()

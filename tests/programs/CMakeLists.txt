@@ -74,6 +74,25 @@ run_example(library run match_photo ${pictures}/source.png ${pictures}/reference
 run_example(library buffer buffer ${pictures}/source.png ${pictures}/reference.png from_buffer.png)
 run_example(library grade grade ${pictures}/source.png ${pictures}/reference.png graded.jpg look.cube)
 run_example(library deflicker deflicker steady ${pictures}/source.png ${pictures}/result.png)
+run_example(library one_call one_call ${pictures}/source.png ${pictures}/reference.png one_call.png)
+run_example(library filters filters ${pictures}/source.png)
+run_example(library formats to_srgb)
+set_tests_properties(example:library:formats PROPERTIES PASS_REGULAR_EXPRESSION "PNG: read and written")
+
+# `pages` reads the TIFF that `to_srgb` writes.
+run_example(library to_srgb to_srgb ${pictures}/source.png source.tif)
+run_example(library pages pages source.tif ${pictures}/reference.png matched.tif)
+set_tests_properties(example:library:to_srgb PROPERTIES FIXTURES_SETUP example_tiff)
+set_property(TEST example:library:pages APPEND PROPERTY FIXTURES_REQUIRED example_tiff)
+set_tests_properties(example:library:to_srgb example:library:pages PROPERTIES
+    SKIP_REGULAR_EXPRESSION "this build of Bromide has no TIFF")
+
+# `clip` applies the look that `grade` writes.
+add_test(NAME example:library:clip
+    COMMAND sh -c "ffmpeg -nostdin -v error -y -f lavfi -i testsrc=s=64x48:d=0.2 clip.mp4 && library/clip clip.mp4 look.cube graded.mp4")
+set_tests_properties(example:library:grade PROPERTIES FIXTURES_SETUP example_cube)
+set_tests_properties(example:library:clip PROPERTIES
+    FIXTURES_REQUIRED "example_library;example_cube" SKIP_REGULAR_EXPRESSION "ffmpeg: (command )?not found")
 
 if(TARGET bromide_c)
     build_example(c ${packages}/deb/usr)
@@ -111,9 +130,14 @@ endforeach()
 add_library(bromide_example_sources OBJECT
     ${PROJECT_SOURCE_DIR}/examples/grading/main.cpp
     ${PROJECT_SOURCE_DIR}/examples/library/buffer.cpp
+    ${PROJECT_SOURCE_DIR}/examples/library/clip.cpp
     ${PROJECT_SOURCE_DIR}/examples/library/deflicker.cpp
+    ${PROJECT_SOURCE_DIR}/examples/library/filters.cpp
     ${PROJECT_SOURCE_DIR}/examples/library/grade.cpp
     ${PROJECT_SOURCE_DIR}/examples/library/main.cpp
+    ${PROJECT_SOURCE_DIR}/examples/library/one_call.cpp
+    ${PROJECT_SOURCE_DIR}/examples/library/pages.cpp
+    ${PROJECT_SOURCE_DIR}/examples/library/to_srgb.cpp
     ${PROJECT_SOURCE_DIR}/examples/halide_generator/generator.cpp
     ${PROJECT_SOURCE_DIR}/examples/halide_generator/main.cpp)
 target_link_libraries(bromide_example_sources PRIVATE bromide::halide)

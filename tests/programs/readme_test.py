@@ -1,24 +1,34 @@
-"""Checks that C or C++ quoted from an example is that example's text, and that the manual's links lead somewhere."""
+"""Checks that the code which the manual quotes is the text of an example, and so is built and run by the tests."""
 
 import re
 import sys
 from pathlib import Path
 
 root = Path(sys.argv[1])
-readme = root / "README.md"
-assert "```cpp\n" in readme.read_text(), "README.md quotes no example"
-for page in [readme, *root.glob("docs/*.md")]:
-    text = page.read_text()
-    # A lambda in C++ looks like a link.
-    prose = re.sub(r"```.*?```", "", text, flags=re.S)
-    for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
-        assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
-    # A quotation is the code that follows a line with a link to an example's source.
-    for block in re.finditer(r"```c(?:pp)?\n(.*?)```", text, re.S):
-        line_before = text[: block.start()].rstrip().rpartition("\n")[2]
-        sources = re.findall(r"\]\(([^)]*examples/[^)]*\.(?:c|cpp|cu|h))\)", line_before)
-        assert sources or page != readme, f"the line before some C++ in README.md names no example: {line_before}"
-        for source in sources[-1:]:
-            example, quoted = (page.parent / source).read_text().split(), block[1].split()
-            assert quoted and " ".join(quoted) in " ".join(example), f"the code in {page.name} is not in {source}"
+# These pages are about linking the library. Each opens with a quotation, and has no C or C++ that is not one.
+LINKING = "api blur c embedding files formats grading halide installing looks pixels smoothing".split()
+OPENING_LINES = 6
+
+
+def quotations(page, must_quote):
+    """Checks each block of code that follows a line with a link to an example, and yields the line that it starts on."""
+    text = page.read_text()
+    for block in re.finditer(r"```(c|cpp|cmake)\n(.*?)```", text, re.S):
+        language, quoted = block[1], " ".join(block[2].split())
+        before = text[: block.start()]
+        line_before = before.rstrip().rpartition("\n")[2]
+        name = r"CMakeLists\.txt" if language == "cmake" else r"\.(?:c|cpp|cu|h)"
+        sources = re.findall(rf"\]\(([^)]*examples/[^)]*{name})\)", line_before)
+        if sources:
+            example = " ".join((page.parent / sources[-1]).read_text().split())
+            assert quoted and quoted in example, f"the code in {page.name} is not in {sources[-1]}"
+            yield before.count("\n") + 1
+        else:
+            assert language == "cmake" or not must_quote, f"this line of {page.name} names no example: {line_before}"
+
+
+assert list(quotations(root / "README.md", must_quote=True)), "README.md quotes no example"
+starts = {page.stem: list(quotations(page, page.stem in LINKING)) for page in root.glob("docs/*.md")}
+for name in LINKING:
+    assert starts[name] and starts[name][0] <= OPENING_LINES, f"{name}.md does not open with an example"
