@@ -33,6 +33,11 @@ if(NOT is_halide_21)
     message(FATAL_ERROR "Bromide needs Halide 21, and ${bromide_halide_root} holds another version")
 endif()
 
+# Only generators link Halide's libraries, and a cross build makes none.
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
 set(where PATHS ${bromide_halide_root} PATH_SUFFIXES lib64 lib NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
 find_library(bromide_halide_library Halide ${where})
 find_library(bromide_halide_generator_main Halide_GenGen ${where})

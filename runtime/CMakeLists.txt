@@ -21,18 +21,13 @@ add_library(bromide STATIC
     devices/packed_kernels.cpp
     devices/thread_pool.cpp
     profiles/profiles.cpp
-    profiles/selection.cpp
-    # Every call to the operating system is in these.
-    system/elf_lifetime.cpp
-    system/linux_pages.cpp
-    system/linux_resources.cpp
-    system/posix_fork.cpp
-    system/posix_shared_library.cpp)
+    profiles/selection.cpp)
 add_library(bromide::bromide ALIAS bromide)
 add_subdirectory(grading)
 add_subdirectory(looks)
 add_subdirectory(ops)
 add_subdirectory(pixels)
+add_subdirectory(system)
 
 target_compile_features(bromide PUBLIC cxx_std_17)
 target_include_directories(bromide
@@ -50,5 +45,8 @@ add_subdirectory(helpers)
 
 include(${PROJECT_SOURCE_DIR}/cmake/isolate.cmake)
 bromide_isolate(bromide)
+if(WIN32)
+    bromide_weaken_hooks()
+endif()
 # A shared object that links Bromide does not export it, so each plug-in keeps its own and can be unloaded.
 target_link_options(bromide INTERFACE "$<HOST_LINK:LINKER:--exclude-libs=libbromide.a:libbromide_io.a>")

@@ -66,7 +66,7 @@ struct LaunchConfig {
 using LaunchWithAttributes = int(const LaunchConfig* config, void* kernel, void** arguments, void** extra);
 
 struct Api {
-    SharedLibrary library{"libcuda.so.1", BROMIDE_WITH_CUDA};
+    SharedLibrary library{cuda_driver_file, BROMIDE_WITH_CUDA};
     int (*init)(unsigned flags) = library["cuInit"];
     int (*error_string)(int error, const char** text) = library["cuGetErrorString"];
     int (*driver_version)(int* version) = library["cuDriverGetVersion"];

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "checks.h"
@@ -51,8 +50,7 @@ public:
     }
 
     void* allocate(std::size_t bytes) override {
-        void* memory =
-            bytes < mapped_bytes ? std::aligned_alloc(64, (bytes + 63) / 64 * 64) : map_pages(bytes);
+        void* memory = bytes < mapped_bytes ? allocate_aligned(64, (bytes + 63) / 64 * 64) : map_pages(bytes);
         if (memory == nullptr) {
             fail(ErrorCode::out_of_memory, "allocate", "the host has no room for ", bytes, " bytes");
         }
@@ -61,7 +59,7 @@ public:
 
     void release(void* memory, std::size_t bytes) noexcept override {
         if (bytes < mapped_bytes) {
-            std::free(memory);
+            free_aligned(memory);
         } else {
             unmap_pages(memory, bytes);
         }

@@ -81,7 +81,7 @@ using HostCopy = int(void* queue, void* buffer, unsigned blocking, size_t offset
                      unsigned wait_count, const void* wait_list, void* event);
 
 struct Api {
-    SharedLibrary library{"libOpenCL.so.1", BROMIDE_WITH_OPENCL};
+    SharedLibrary library{opencl_driver_file, BROMIDE_WITH_OPENCL};
     int (*platforms)(unsigned capacity, void** platforms, unsigned* count) = library["clGetPlatformIDs"];
     int (*devices)(void* platform, uint64_t type, unsigned capacity, void** devices,
                    unsigned* count) = library["clGetDeviceIDs"];

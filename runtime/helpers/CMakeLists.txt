@@ -1,6 +1,10 @@
 target_sources(bromide PRIVATE ptx_helpers.cpp)
-if(bromide_base_target STREQUAL x86-64-linux)
+if(bromide_base_target MATCHES ^x86-64)
     target_sources(bromide PRIVATE lookup_bytes.cpp)
+endif()
+if(MINGW)
+    # There g++ keeps vectors on a stack that it has not aligned for them.
+    set_property(SOURCE lookup_bytes.cpp TARGET_DIRECTORY bromide PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
 endif()
 
 # Reads a file, and fills in the variables that it names.

@@ -1,5 +1,7 @@
 #include <sys/mman.h>
 
+#include <cstdlib>
+
 #include "system/pages.h"
 
 namespace bromide::detail {
@@ -15,6 +17,14 @@ void* map_pages(std::size_t bytes) {
 
 void unmap_pages(void* memory, std::size_t bytes) noexcept {
     munmap(memory, bytes);
+}
+
+void* allocate_aligned(std::size_t alignment, std::size_t bytes) {
+    return std::aligned_alloc(alignment, bytes);
+}
+
+void free_aligned(void* memory) noexcept {
+    std::free(memory);
 }
 
 }  // namespace bromide::detail

@@ -8,4 +8,8 @@ namespace bromide::detail {
 void* map_pages(std::size_t bytes);
 void unmap_pages(void* memory, std::size_t bytes) noexcept;
 
+/// Memory from the heap, or null. `bytes` is a multiple of `alignment`.
+void* allocate_aligned(std::size_t alignment, std::size_t bytes);
+void free_aligned(void* memory) noexcept;
+
 }  // namespace bromide::detail

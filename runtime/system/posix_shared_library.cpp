@@ -7,6 +7,9 @@
 
 namespace bromide::detail {
 
+const char* const cuda_driver_file = "libcuda.so.1";
+const char* const opencl_driver_file = "libOpenCL.so.1";
+
 SharedLibrary::SharedLibrary(const char* file, bool built, const char* kind)
     : handle_(built ? dlopen(file, RTLD_LAZY | RTLD_LOCAL) : nullptr), kind_(kind) {
     if (!built) {

@@ -2,6 +2,10 @@
 
 namespace bromide::detail {
 
+/// What this system calls the drivers' libraries.
+extern const char* const cuda_driver_file;
+extern const char* const opencl_driver_file;
+
 /// A driver or a codec's library, loaded for good. A missing library or function is an `unavailable` Error.
 class SharedLibrary {
 public:
