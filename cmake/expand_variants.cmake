@@ -4,6 +4,7 @@
 # parameters, and is named after both, so that all who ask for the same form share one object.
 
 set(BROMIDE_VARIANT_FILTER . CACHE STRING "Build only the variants whose names match, while working on one op")
+set(BROMIDE_WIDE_VECTOR_FILTER . CACHE STRING "Compile only the variants whose keys match for AVX2 and AVX-512 too")
 set(BROMIDE_OBJECT_CACHE "" CACHE PATH "A folder in which several builds share their generated objects")
 
 include(${CMAKE_CURRENT_LIST_DIR}/read_profiles.cmake)
@@ -32,7 +33,7 @@ function(bromide_halide_targets key op backend types out)
         set(targets ${common}-opencl-cl_doubles)
     elseif(backend STREQUAL opencl)
         set(targets ${common}-opencl)
-    elseif(bromide_base_target MATCHES ^x86-64)
+    elseif(bromide_base_target MATCHES ^x86-64 AND key MATCHES "${BROMIDE_WIDE_VECTOR_FILTER}")
         # Best first: Halide's wrapper takes the first that the CPU can run.
         set(targets ${common}-avx-avx2-avx512-avx512_skylake-f16c-fma-sse41 ${common}-avx-avx2-f16c-fma-sse41 ${common})
         get_property(permutes GLOBAL PROPERTY bromide_permutes_${key})

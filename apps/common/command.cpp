@@ -1,21 +1,22 @@
 #include "common/command.h"
 
-#include <csignal>
 #include <new>
 
 #include "common/messages.h"
+#include "common/system/process.h"
 
 namespace bromide::app {
 
 int run_command(const char* name, const char* description, int argc, const char* const* argv,
                 const std::function<void(CLI::App&)>& define) {
-    // A file size limit then fails the write, rather than killing the process with a file half written.
-    std::signal(SIGXFSZ, SIG_IGN);
-
     CLI::App command(description, name);
     try {
+        const std::vector<std::string> arguments = prepare_process(argc, argv);
+        // On Windows, CLI11 would take the path /photos for an option.
+        command.allow_windows_style_options(false);
         define(command);
-        command.parse(argc, argv);
+        // It wants the arguments last first, and without the program's name.
+        command.parse(std::vector(arguments.rbegin(), arguments.rend() - (arguments.empty() ? 0 : 1)));
         return exit_done;
     } catch (const CLI::Success& help) {
         return command.exit(help);

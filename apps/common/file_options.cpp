@@ -1,12 +1,11 @@
 #include "common/file_options.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "common/choice_option.h"
 #include "common/input_files.h"
 #include "common/number_option.h"
+#include "common/system/process.h"
 
 namespace bromide::app {
 
@@ -44,7 +43,7 @@ std::string check_output_name_or_stdout(const std::string& name) {
     if (name != standard_stream) {
         return check_output_name(name);
     }
-    return isatty(STDOUT_FILENO) == 0 ? "" : "stdout is a terminal, so send the picture to a pipe or a file";
+    return !is_terminal(stdout) ? "" : "stdout is a terminal, so send the picture to a pipe or a file";
 }
 
 void add_codec_options(CLI::App& command, LoadOptions& loading, SaveOptions& saving) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <map>
 #include <string>
-#include <utility>
+
+#include "common/system/process.h"
 
 namespace bromide::app {
 
@@ -18,7 +17,7 @@ public:
     void refuse_to_overwrite(const std::string& output) const;
 
 private:
-    std::map<std::pair<dev_t, ino_t>, std::string> names_;
+    std::map<FileIdentity, std::string> names_;
 };
 
 }  // namespace bromide::app

@@ -2,12 +2,15 @@
 
 #include <bromide/clips.h>
 #include <bromide/cube.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <functional>
 #include <system_error>
+
+#include "common/system/process.h"
+#include "io/system/files.h"
 
 namespace bromide::app {
 
@@ -21,7 +24,7 @@ constexpr std::size_t chunk_bytes = 1 << 16;
 }
 
 void refuse_a_terminal_as_stdin() {
-    if (isatty(STDIN_FILENO) != 0) {
+    if (is_terminal(stdin)) {
         throw Error(ErrorCode::file_access, "stdin: it is a terminal; pipe a file into it");
     }
 }
@@ -32,8 +35,8 @@ Bytes read_bytes(const std::string& name, const std::function<bool(const Bytes&)
     if (is_stdin) {
         refuse_a_terminal_as_stdin();
     }
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
-        is_stdin ? nullptr : std::fopen(name.c_str(), "rb"), std::fclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(is_stdin ? nullptr : io::open_to_read(name),
+                                                                 std::fclose);
     std::FILE* file = is_stdin ? stdin : opened.get();
     if (file == nullptr) {
         fail_to("open", name);
@@ -120,8 +123,15 @@ Look load_table(const std::string& name) {
     if (name == standard_stream) {
         refuse_a_terminal_as_stdin();
     }
+    if (name == standard_stream && path_of_stdin == nullptr) {
+        // What is no text may never end.
+        const Bytes text = read_bytes(name, [](const Bytes& start) {
+            return std::count(start.end() - chunk_bytes, start.end(), 0) == 0;
+        });
+        return parse_cube({reinterpret_cast<const char*>(text.data()), text.size()}, shown_name(name));
+    }
     // The table is parsed as it arrives, so a stream of something else is refused at its first line.
-    return load_cube(name == standard_stream ? "/dev/stdin" : name);
+    return load_cube(name == standard_stream ? path_of_stdin : name);
 }
 
 void write_to_stdout(const Bytes& bytes) {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
 #include <set>
 
 #include "common/messages.h"
 #include "common/picture_files.h"
+#include "common/system/names.h"
 #include "transfer/options.h"
 
 namespace bromide::app {
@@ -26,7 +26,7 @@ bool is_named_as_other_picture(const fs::path& name) {
         ".psb",  ".jp2",  ".jxl", ".m4v",  ".mkv",  ".mov",  ".mp4", ".mpo", ".mts", ".nef",  ".nrw", ".orf",
         ".pam",  ".pbm",  ".pef", ".pfm",  ".pgm",  ".pnm",  ".ppm", ".psd", ".qoi", ".raf",  ".raw", ".rw2",
         ".srw",  ".tga",  ".tif", ".tiff", ".webm", ".webp", ".x3f", ".xcf"};
-    return extensions.count(in_lower_case(name.extension())) > 0;
+    return extensions.count(in_lower_case(name.extension().string())) > 0;
 }
 
 bool is_named_as_readable(const fs::path& name) {
@@ -52,15 +52,15 @@ Listing list_folder(const std::string& folder) {
             continue;
         }
         if (entry.is_directory(reported_on_loading)) {
-            listing.subfolders.push_back(entry.path());
+            listing.subfolders.push_back(entry.path().string());
         } else if (!is_named_as_readable(name)) {
             if (is_named_as_other_picture(name)) {
-                listing.other_formats.push_back(name);
+                listing.other_formats.push_back(name.string());
             }
         } else if (entry.is_other(reported_on_loading)) {
-            listing.special_files.push_back(name);
+            listing.special_files.push_back(name.string());
         } else {
-            listing.photos.push_back(entry.path());
+            listing.photos.push_back(entry.path().string());
         }
     }
     if (error) {
@@ -122,11 +122,7 @@ std::string counted(const std::vector<std::string>& names, const char* what_one_
 bool is_folder(const std::string& name) {
     std::error_code reported_on_opening;
     return !name.empty() && name != standard_stream &&
-           (name.back() == '/' || fs::is_directory(name, reported_on_opening));
-}
-
-bool in_natural_order(const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
+           (!fs::path(name).has_filename() || fs::is_directory(name, reported_on_opening));
 }
 
 std::vector<std::string> with_folders_opened(const std::vector<std::string>& names) {

@@ -8,9 +8,6 @@ namespace bromide::app {
 /// A name that ends in a slash counts, even if nothing is there yet.
 bool is_folder(const std::string& name);
 
-/// Puts "frame2" before "frame10".
-bool in_natural_order(const std::string& a, const std::string& b);
-
 std::string in_lower_case(std::string text);
 
 /// Such as "3 files in other formats, such as a.cr2".

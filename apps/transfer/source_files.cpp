@@ -8,6 +8,7 @@
 #include "common/input_files.h"
 #include "common/messages.h"
 #include "common/picture_files.h"
+#include "common/system/names.h"
 #include "transfer/faults.h"
 #include "transfer/folders.h"
 
@@ -24,7 +25,7 @@ std::string output_of(const std::string& source, const TransferOptions& options)
     } else if (!options.format.empty() || !output_format(name)) {
         name.replace_extension(options.format.empty() ? "png" : options.format);
     }
-    return options.output / name;
+    return (options.output / name).string();
 }
 
 /// Says what becomes of the files in formats that are only read.
@@ -96,7 +97,7 @@ void undo_counter_rollover(std::vector<SourceFile>& files) {
     std::vector<int> numbers;
     std::set<std::string> prefixes;
     for (const SourceFile& file : files) {
-        const std::string name = fs::path(file.source).replace_extension();
+        const std::string name = fs::path(file.source).replace_extension().string();
         if (name.size() - (name.find_last_not_of("0123456789") + 1) != digits) {
             return;
         }
@@ -134,7 +135,8 @@ void refuse_clashes(std::vector<SourceFile> writes, const TransferOptions& optio
             continue;
         }
         inputs.refuse_to_overwrite(output);
-        const auto [first, is_new] = writers.emplace(fs::absolute(output).lexically_normal(), source);
+        const auto [first, is_new] =
+            writers.emplace(as_compared(fs::absolute(output).lexically_normal()), source);
         if (!is_new) {
             throw Error(ErrorCode::file_access, std::string(output)
                                                     .append(": both ")

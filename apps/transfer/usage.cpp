@@ -1,11 +1,10 @@
 #include "transfer/usage.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "common/file_options.h"
+#include "common/system/process.h"
 #include "transfer/faults.h"
 #include "transfer/folders.h"
 #include "transfer/source_files.h"
@@ -85,7 +84,7 @@ void check_local(const TransferOptions& options) {
 }
 
 void check_saved_lut(const CLI::App& command, const TransferOptions& options) {
-    refuse_if(CLI::detail::to_lower(std::filesystem::path(options.save_lut).extension()) != ".cube",
+    refuse_if(CLI::detail::to_lower(std::filesystem::path(options.save_lut).extension().string()) != ".cube",
               "--save-lut: '" + options.save_lut + "' must end in .cube");
     for (const std::string name : {"--dither", "--keep-detail", "--confine", "--nodata"}) {
         refuse_if(command.count(name) > 0, "no LUT can hold " + name + ", so it cannot go with --save-lut");
@@ -204,7 +203,7 @@ void complete(const CLI::App& command, TransferOptions& options) {
         options.clips.quality = options.saving.quality;
     }
     options.may_hint = command.count("--method") == 0 && !options.references.empty() &&
-                       !options.has_fixed_look() && isatty(STDERR_FILENO) != 0;
+                       !options.has_fixed_look() && is_terminal(stderr);
 }
 
 }  // namespace

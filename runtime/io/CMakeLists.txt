@@ -17,7 +17,6 @@ add_library(bromide_io STATIC
     cube_reader.cpp
     cube_writer.cpp
     exif.cpp
-    file_access_rights.cpp
     iptc.cpp
     jpeg_reader.cpp
     jpeg_segments.cpp
@@ -50,8 +49,7 @@ add_library(bromide_io STATIC
     clips/frame_layout.cpp
     clips/nut_reader.cpp
     clips/probe.cpp
-    clips/rotation.cpp
-    system/posix_child_process.cpp)
+    clips/rotation.cpp)
 add_library(bromide::io ALIAS bromide_io)
 set_target_properties(bromide_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
 target_include_directories(bromide_io PRIVATE . ..)
@@ -59,6 +57,7 @@ target_link_libraries(bromide_io
     PUBLIC bromide
     PRIVATE JPEG::JPEG PNG::PNG ZLIB::ZLIB PkgConfig::BROMIDE_LCMS2 PkgConfig::BROMIDE_EXIF Threads::Threads)
 bromide_warnings(bromide_io)
+add_subdirectory(system)
 
 include(${PROJECT_SOURCE_DIR}/cmake/optional_formats.cmake)
 bromide_optional_format(TIFF MODULES libtiff-4>=4.5 SOURCES

@@ -10,7 +10,7 @@ namespace bromide::io {
 
 /// Writes a file that takes its name only on `commit`, once its bytes are on the disk. Until then it has no
 /// name at all, so that even a killed process leaves nothing; or a hidden one, where the file system lacks
-/// O_TMPFILE.
+/// O_TMPFILE, and on Windows.
 class AtomicFile final : public ByteSink {
 public:
     /// A symbolic link is followed, even to a file that does not exist yet. What is there already must be a
@@ -32,9 +32,9 @@ private:
         std::filesystem::path path;
     };
 
-    void create(mode_t mode);
+    /// Sets the disk to work on what has been written, and does not wait for it.
+    void start_sending();
     void take_name();
-    bool link_as(const std::filesystem::path& name) const;
     std::filesystem::path folder() const { return path_.parent_path() / "."; }
     std::filesystem::path random_hidden_name() const;
     int descriptor() const { return fileno(file_.get()); }

@@ -56,8 +56,7 @@ void ByteSource::refuse_as_incomplete() const {
     throw Error(ErrorCode::file_format, "the file is truncated");
 }
 
-FileSource::FileSource(const std::filesystem::path& path)
-    : file_(std::fopen(path.c_str(), "rbe"), std::fclose) {
+FileSource::FileSource(const std::filesystem::path& path) : file_(open_to_read(path), std::fclose) {
     if (!file_) {
         throw access_error("open");
     }
@@ -72,9 +71,8 @@ std::size_t FileSource::fetch(void* bytes, std::size_t count) noexcept {
 }
 
 void FileSource::allow_random_access() {
-    if (fseeko(file_.get(), 0, SEEK_END) == 0) {
-        size_ = ftello(file_.get());
-    } else {
+    size_ = seek_to_end(file_.get());
+    if (!size_) {
         ByteSource::allow_random_access();
     }
 }
@@ -84,9 +82,7 @@ std::size_t FileSource::read_at(uint64_t offset, void* bytes, std::size_t count)
         return ByteSource::read_at(offset, bytes, count);
     }
     const std::lock_guard lock(seeking_);
-    return offset < *size_ && fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) == 0
-               ? fetch(bytes, count)
-               : 0;
+    return offset < *size_ && seek_to(file_.get(), offset) ? fetch(bytes, count) : 0;
 }
 
 std::size_t MemorySource::read_at(uint64_t offset, void* bytes, std::size_t count) noexcept {

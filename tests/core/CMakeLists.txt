@@ -34,6 +34,11 @@ foreach(device host host/avx2 host/baseline cuda opencl)
 endforeach()
 set_property(TEST device_tests:host/avx2 device_tests:host/baseline APPEND PROPERTY ENVIRONMENT BROMIDE_TEST_STEP=3)
 
+# The rest do not depend on the system.
+if(WIN32)
+    return()
+endif()
+
 add_test(NAME misuse_does_not_compile
     COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DINCLUDE=${PROJECT_SOURCE_DIR}/include
             -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cmake)

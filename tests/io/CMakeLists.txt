@@ -1,7 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(io_fixtures STATIC child_process.cpp fixtures.cpp foreign_inputs.cpp)
+add_library(io_fixtures STATIC child_process.cpp fixtures.cpp foreign_inputs.cpp run_program.cpp)
 target_compile_definitions(io_fixtures PRIVATE BROMIDE_TRANSFER_COMMAND="$<TARGET_FILE:transfer>")
 target_link_libraries(io_fixtures PUBLIC bromide::io PRIVATE JPEG::JPEG ZLIB::ZLIB PkgConfig::BROMIDE_LCMS2)
 add_dependencies(io_fixtures transfer)

@@ -1,29 +1,15 @@
 #include "fixtures.h"
 
-#include <sys/wait.h>
-
-#include <cstdlib>
 #include <fstream>
 
 namespace bromide::test {
-namespace {
-
-std::string shell_quoted(const std::string& word) {
-    std::string quoted = "'";
-    for (const char character : word) {
-        quoted += character == '\'' ? "'\\''" : std::string(1, character);
-    }
-    return quoted + "'";
-}
-
-}  // namespace
 
 ScratchFolder::ScratchFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "bromide-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-        throw std::runtime_error("cannot create " + name);
-    }
-    folder_ = name;
+    std::random_device random;
+    do {
+        folder_ = std::filesystem::temp_directory_path() / ("bromide-test-" + std::to_string(random()));
+    } while (!std::filesystem::create_directory(folder_));
+    std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
 }
 
 ScratchFolder::~ScratchFolder() {
@@ -34,7 +20,7 @@ ScratchFolder::~ScratchFolder() {
 std::vector<std::string> ScratchFolder::file_names() const {
     std::vector<std::string> names;
     for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
-        names.push_back(entry.path().filename());
+        names.push_back(entry.path().filename().string());
     }
     std::sort(names.begin(), names.end());
     return names;
@@ -64,30 +50,6 @@ bool mentions(const std::string& text, const std::string& words) {
 
 bool warns_only_of(const Warnings& warnings, const std::string& words) {
     return warnings.size() == 1 && mentions(warnings[0], words);
-}
-
-Outcome run_transfer(const ScratchFolder& folder, const std::vector<std::string>& arguments,
-                     const std::string& shell_prefix) {
-    return run_program(BROMIDE_TRANSFER_COMMAND, folder, arguments, shell_prefix);
-}
-
-Outcome run_program(const std::string& program, const ScratchFolder& folder,
-                    const std::vector<std::string>& arguments, const std::string& shell_prefix) {
-    std::string line =
-        "cd " + shell_quoted(folder.file(".")) + " && " + shell_prefix + " " + shell_quoted(program);
-    for (const std::string& argument : arguments) {
-        line += " " + shell_quoted(argument);
-    }
-    std::FILE* pipe = popen((line + " 2>&1").c_str(), "r");
-    if (pipe == nullptr) {
-        throw std::runtime_error("cannot run " + line);
-    }
-    std::string output;
-    for (int character = std::getc(pipe); character != EOF; character = std::getc(pipe)) {
-        output += static_cast<char>(character);
-    }
-    const int status = pclose(pipe);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output};
 }
 
 Image<uint8_t> smooth_image(int width, int height, int channels) {

@@ -14,6 +14,6 @@ TEST_CASE("nvcuda.dll gets the copies, the kernel's text and the launch") {
     const Image<float> image = image_of(samples, Device::open("cuda"));
     CHECK(samples_of(image) == samples);
     add(image, image);
-    CHECK(fake_cuda().launches + fake_cuda().early_launches == 1);
+    CHECK(fake_cuda().launches == 1);
     CHECK_THAT(fake_cuda().last_ptx, Catch::Contains(".entry"));
 }

@@ -23,7 +23,7 @@ struct ClipWriter::State {
     /// Waits for the encoder, and throws unless all went well. FFmpeg 5 counts a full disk as a success.
     void finish(bool took_all_frames) {
         const io::ChildProcess::Ending ending = std::exchange(encoder, nullptr)->wait();
-        for (const int error_number : {ENOSPC, EDQUOT, EFBIG, EIO}) {
+        for (const int error_number : {ENOSPC, io::over_quota, EFBIG, EIO}) {
             if (ending.messages.find(std::generic_category().message(error_number)) != std::string::npos) {
                 throw io::access_error("write", error_number);
             }

@@ -1,7 +1,7 @@
 // No failure here stops a save: a memory card, for one, has no rights to keep. The new file starts private,
 // and each step that fails leaves it at least as private as the earlier one.
 
-#include "file_access_rights.h"
+#include "system/linux_access_rights.h"
 
 #include <endian.h>
 #include <linux/limits.h>
