@@ -105,7 +105,7 @@ void FilterFiles::check(std::vector<std::string> other_inputs) const {
 
 Warnings FilterFiles::write(const Photo& photo, PictureReader& reader) const {
     if (output != standard_stream) {
-        return save(photo, output, saving);
+        return save(photo, std::filesystem::u8path(output), saving);
     }
     Bytes bytes;
     Warnings warnings = encode_photo(photo, format_to_write(format, input, reader), bytes, "stdout", saving);

@@ -35,8 +35,8 @@ Bytes read_bytes(const std::string& name, const std::function<bool(const Bytes&)
     if (is_stdin) {
         refuse_a_terminal_as_stdin();
     }
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(is_stdin ? nullptr : io::open_to_read(name),
-                                                                 std::fclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
+        is_stdin ? nullptr : io::open_to_read(std::filesystem::u8path(name)), std::fclose);
     std::FILE* file = is_stdin ? stdin : opened.get();
     if (file == nullptr) {
         fail_to("open", name);
@@ -55,7 +55,8 @@ Bytes read_bytes(const std::string& name, const std::function<bool(const Bytes&)
 
 bool is_pipe(const std::string& name) {
     std::error_code reported_on_loading;
-    return name == standard_stream || std::filesystem::is_other(name, reported_on_loading);
+    return name == standard_stream ||
+           std::filesystem::is_other(std::filesystem::u8path(name), reported_on_loading);
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ std::string shown_name(const std::string& input) {
 }
 
 bool names_clip(const std::string& input) {
-    return input != standard_stream && is_clip(input);
+    return input != standard_stream && is_clip(std::filesystem::u8path(input));
 }
 
 std::shared_ptr<const PictureReader::Pipe> PictureReader::contents_of_pipe(const std::string& name) {
@@ -92,7 +93,7 @@ Photo PictureReader::load(const std::string& name, int threads) {
     options.threads = threads;
     const std::shared_ptr<const Pipe> pipe = contents_of_pipe(name);
     return pipe ? decode_photo(pipe->bytes.data(), pipe->bytes.size(), shown_name(name), options)
-                : load_photo(name, options);
+                : load_photo(std::filesystem::u8path(name), options);
 }
 
 std::shared_ptr<PageReader> PictureReader::open(const std::string& name, int threads) {
@@ -100,7 +101,7 @@ std::shared_ptr<PageReader> PictureReader::open(const std::string& name, int thr
     options.threads = threads;
     const std::shared_ptr<const Pipe> pipe = contents_of_pipe(name);
     if (!pipe) {
-        return std::make_shared<PageReader>(name, options);
+        return std::make_shared<PageReader>(std::filesystem::u8path(name), options);
     }
     const auto both = std::make_shared<std::pair<std::shared_ptr<const Pipe>, PageReader>>(
         pipe, PageReader(pipe->bytes.data(), pipe->bytes.size(), shown_name(name), options));
@@ -131,7 +132,7 @@ Look load_table(const std::string& name) {
         return parse_cube({reinterpret_cast<const char*>(text.data()), text.size()}, shown_name(name));
     }
     // The table is parsed as it arrives, so a stream of something else is refused at its first line.
-    return load_cube(name == standard_stream ? path_of_stdin : name);
+    return load_cube(std::filesystem::u8path(name == standard_stream ? path_of_stdin : name));
 }
 
 void write_to_stdout(const Bytes& bytes) {

@@ -26,7 +26,7 @@ bool is_named_as_other_picture(const fs::path& name) {
         ".psb",  ".jp2",  ".jxl", ".m4v",  ".mkv",  ".mov",  ".mp4", ".mpo", ".mts", ".nef",  ".nrw", ".orf",
         ".pam",  ".pbm",  ".pef", ".pfm",  ".pgm",  ".pnm",  ".ppm", ".psd", ".qoi", ".raf",  ".raw", ".rw2",
         ".srw",  ".tga",  ".tif", ".tiff", ".webm", ".webp", ".x3f", ".xcf"};
-    return extensions.count(in_lower_case(name.extension().string())) > 0;
+    return extensions.count(in_lower_case(name.extension().u8string())) > 0;
 }
 
 bool is_named_as_readable(const fs::path& name) {
@@ -45,22 +45,22 @@ struct Listing {
 Listing list_folder(const std::string& folder) {
     Listing listing;
     std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(fs::u8path(folder), error)) {
         const fs::path name = entry.path().filename();
         std::error_code reported_on_loading;
-        if (name.string()[0] == '.') {
+        if (name.u8string()[0] == '.') {
             continue;
         }
         if (entry.is_directory(reported_on_loading)) {
-            listing.subfolders.push_back(entry.path().string());
+            listing.subfolders.push_back(entry.path().u8string());
         } else if (!is_named_as_readable(name)) {
             if (is_named_as_other_picture(name)) {
-                listing.other_formats.push_back(name.string());
+                listing.other_formats.push_back(name.u8string());
             }
         } else if (entry.is_other(reported_on_loading)) {
-            listing.special_files.push_back(name.string());
+            listing.special_files.push_back(name.u8string());
         } else {
-            listing.photos.push_back(entry.path().string());
+            listing.photos.push_back(entry.path().u8string());
         }
     }
     if (error) {
@@ -122,7 +122,7 @@ std::string counted(const std::vector<std::string>& names, const char* what_one_
 bool is_folder(const std::string& name) {
     std::error_code reported_on_opening;
     return !name.empty() && name != standard_stream &&
-           (!fs::path(name).has_filename() || fs::is_directory(name, reported_on_opening));
+           (!fs::u8path(name).has_filename() || fs::is_directory(fs::u8path(name), reported_on_opening));
 }
 
 std::vector<std::string> with_folders_opened(const std::vector<std::string>& names) {

@@ -16,7 +16,7 @@ constexpr uint64_t largest_page_in_memory = 96 << 20;
 Input::Input(const std::string& name, PictureReader& reader, int threads)
     : name_(name), reader_(&reader), threads_(threads) {
     if (names_clip(name)) {
-        clip_.emplace(name, reader.options());
+        clip_.emplace(std::filesystem::u8path(name), reader.options());
     } else {
         pages_ = reader.open(name, threads);
     }

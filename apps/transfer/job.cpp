@@ -24,7 +24,7 @@ bool has_no_output(const SourceFile& file) {
 void make_output_folder(const TransferOptions& options) {
     std::error_code error;
     if (is_batch(options) && !options.output.empty()) {
-        std::filesystem::create_directories(options.output, error);
+        std::filesystem::create_directories(std::filesystem::u8path(options.output), error);
     }
     if (error) {
         throw Error(ErrorCode::file_access, options.output + ": cannot make the folder: " + error.message());

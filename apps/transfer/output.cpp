@@ -18,11 +18,11 @@ Warnings warnings_of_sidecars(const fs::path& source, const fs::path& output) {
     Warnings warnings;
     const auto world_file = [](fs::path picture) { return picture.replace_extension(".tfw"); };
     if (fs::exists(world_file(source), absent) && !fs::exists(world_file(output), absent)) {
-        warnings.push_back("to place it on the map, copy " + world_file(source).string() + " to " +
-                           world_file(output).string());
+        warnings.push_back("to place it on the map, copy " + world_file(source).u8string() + " to " +
+                           world_file(output).u8string());
     }
-    if (const fs::path overviews = output.string() + ".ovr"; fs::exists(overviews, absent)) {
-        warnings.push_back(overviews.string() + " holds the overviews of an earlier file, so delete it");
+    if (const fs::path overviews = fs::u8path(output.u8string() + ".ovr"); fs::exists(overviews, absent)) {
+        warnings.push_back(overviews.u8string() + " holds the overviews of an earlier file, so delete it");
     }
     return warnings;
 }
@@ -49,13 +49,13 @@ Output::Output(const SourceFile& file, const Input& input, const TransferOptions
     saving.threads = threads;
     or_stop_the_batch([&] {
         if (input.clip() != nullptr) {
-            clip_.emplace(*input.clip(), file.output, options.clips);
+            clip_.emplace(*input.clip(), fs::u8path(file.output), options.clips);
             frames_as_stored_ = input.clip()->orientation();
         } else if (file.output == standard_stream) {
             format_ = format_to_write(options.format, file.source, reader);
             pages_.emplace(*format_, for_stdout_, name_, saving);
         } else {
-            pages_.emplace(file.output, saving);
+            pages_.emplace(fs::u8path(file.output), saving);
             format_ = output_format(file.output);
         }
     });
@@ -63,7 +63,7 @@ Output::Output(const SourceFile& file, const Input& input, const TransferOptions
         warnings_.emplace_back("only a TIFF can hold several pages, so it has only the first");
     }
     if (format_ == FileFormat::tiff && file.output != standard_stream) {
-        warnings_ = warnings_of_sidecars(file.source, file.output);
+        warnings_ = warnings_of_sidecars(fs::u8path(file.source), fs::u8path(file.output));
     }
 }
 

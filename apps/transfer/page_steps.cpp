@@ -167,7 +167,8 @@ void PageSteps::write_lut(Look look, const Metadata& space) const {
             warn({options_.save_lut + ": " + warning});
         }
     }
-    warn(or_stop_the_job([&] { return save_cube(look, options_.save_lut, options_.cube); }));
+    warn(or_stop_the_job(
+        [&] { return save_cube(look, std::filesystem::u8path(options_.save_lut), options_.cube); }));
 }
 
 void PageSteps::write_preview(Page& page, const Grade& grade, const std::string& name) {
@@ -182,7 +183,8 @@ void PageSteps::write_preview(Page& page, const Grade& grade, const std::string&
     panels.insert(panels.begin(), panel("Source"));
     warnings_.about(name, grader.apply(pixels, grade, pixels));
     panels.push_back(panel("Result"));
-    warn(or_stop_the_job([&] { return save(draw_preview(panels, grade.look()), options_.preview); }));
+    warn(or_stop_the_job(
+        [&] { return save(draw_preview(panels, grade.look()), std::filesystem::u8path(options_.preview)); }));
 }
 
 void PageSteps::grade_and_write(Page& page, const Grade& grade, const std::string& name, Output& output,

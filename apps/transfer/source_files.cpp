@@ -19,13 +19,13 @@ namespace fs = std::filesystem;
 namespace {
 
 std::string output_of(const std::string& source, const TransferOptions& options) {
-    fs::path name = fs::path(shown_name(source)).filename();
+    fs::path name = fs::u8path(shown_name(source)).filename();
     if (names_clip(source)) {
         name.replace_extension(can_write_clip(name) ? name.extension() : ".mp4");
     } else if (!options.format.empty() || !output_format(name)) {
         name.replace_extension(options.format.empty() ? "png" : options.format);
     }
-    return (options.output / name).string();
+    return (fs::u8path(options.output) / name).u8string();
 }
 
 /// Says what becomes of the files in formats that are only read.
@@ -53,7 +53,7 @@ void report_new_formats(const std::vector<SourceFile>& files, const TransferOpti
 /// take IMG_1.JPG and IMG_1.jpg for one name.
 void skip_those_that_give_way(std::vector<SourceFile>& files, const TransferOptions& options) {
     const auto key_of = [](const std::string& name) {
-        return in_lower_case(fs::absolute(name).lexically_normal().string());
+        return in_lower_case(fs::absolute(fs::u8path(name)).lexically_normal().u8string());
     };
     std::set<std::string> taken;
     for (const auto& names :
@@ -87,7 +87,8 @@ void skip_those_that_give_way(std::vector<SourceFile>& files, const TransferOpti
 /// An empty file is what a power cut leaves of one whose name reached the disk before its data.
 bool is_done(const std::string& output) {
     std::error_code absent;
-    return output != standard_stream && fs::is_regular_file(output, absent) && !fs::is_empty(output, absent);
+    return output != standard_stream && fs::is_regular_file(fs::u8path(output), absent) &&
+           !fs::is_empty(fs::u8path(output), absent);
 }
 
 /// A camera counts to IMG_9999, and goes on with IMG_0001. If the sorted files run from such a first name to
@@ -97,7 +98,7 @@ void undo_counter_rollover(std::vector<SourceFile>& files) {
     std::vector<int> numbers;
     std::set<std::string> prefixes;
     for (const SourceFile& file : files) {
-        const std::string name = fs::path(file.source).replace_extension().string();
+        const std::string name = fs::u8path(file.source).replace_extension().u8string();
         if (name.size() - (name.find_last_not_of("0123456789") + 1) != digits) {
             return;
         }
@@ -136,7 +137,7 @@ void refuse_clashes(std::vector<SourceFile> writes, const TransferOptions& optio
         }
         inputs.refuse_to_overwrite(output);
         const auto [first, is_new] =
-            writers.emplace(as_compared(fs::absolute(output).lexically_normal()), source);
+            writers.emplace(as_compared(fs::absolute(fs::u8path(output)).lexically_normal()), source);
         if (!is_new) {
             throw Error(ErrorCode::file_access, std::string(output)
                                                     .append(": both ")

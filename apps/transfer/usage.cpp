@@ -84,8 +84,9 @@ void check_local(const TransferOptions& options) {
 }
 
 void check_saved_lut(const CLI::App& command, const TransferOptions& options) {
-    refuse_if(CLI::detail::to_lower(std::filesystem::path(options.save_lut).extension().string()) != ".cube",
-              "--save-lut: '" + options.save_lut + "' must end in .cube");
+    refuse_if(
+        CLI::detail::to_lower(std::filesystem::path(options.save_lut).extension().u8string()) != ".cube",
+        "--save-lut: '" + options.save_lut + "' must end in .cube");
     for (const std::string name : {"--dither", "--keep-detail", "--confine", "--nodata"}) {
         refuse_if(command.count(name) > 0, "no LUT can hold " + name + ", so it cannot go with --save-lut");
     }
@@ -115,15 +116,16 @@ void check_output(const TransferOptions& options) {
         refuse_if(!why.empty(), "--output: " + why);
     } else if (is_batch(options)) {
         refuse_if((output_format(options.output) || can_write_clip(options.output)) &&
-                      !std::filesystem::is_directory(options.output),
+                      !std::filesystem::is_directory(std::filesystem::u8path(options.output)),
                   "--output: several photos need a folder, and '" + options.output + "' names a picture");
     } else if (can_write_clip(options.output)) {
         // A source that is missing is better reported as that.
         std::error_code reported_on_opening;
-        refuse_if(options.sources[0] == standard_stream ||
-                      std::filesystem::exists(options.sources[0], reported_on_opening),
-                  "--output: '" + options.output +
-                      "' names a clip, and the source is not a clip in a regular file");
+        refuse_if(
+            options.sources[0] == standard_stream ||
+                std::filesystem::exists(std::filesystem::u8path(options.sources[0]), reported_on_opening),
+            "--output: '" + options.output +
+                "' names a clip, and the source is not a clip in a regular file");
     } else {
         const std::string why = check_output_name(options.output);
         refuse_if(!why.empty(), "--output: " + why + ", or in / for a folder");

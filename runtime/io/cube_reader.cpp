@@ -314,7 +314,7 @@ Look load_cube(const std::filesystem::path& path) {
 }
 
 Look parse_cube(std::string_view text, const std::string& name) {
-    return io::naming_file(name, [&] {
+    return io::naming_file(std::filesystem::u8path(name), [&] {
         io::CubeParser parser;
         parser.feed(text);
         return parser.finish();

@@ -46,8 +46,9 @@ Photo load_photo(const std::filesystem::path& path, const LoadOptions& options) 
 
 Photo decode_photo(const uint8_t* bytes, std::size_t size, const std::string& name,
                    const LoadOptions& options) {
-    Photo photo = io::naming_file(name, [&] { return read_photo(io::MemorySource(bytes, size), options); });
-    io::name_file_in(photo.warnings, name);
+    Photo photo = io::naming_file(std::filesystem::u8path(name),
+                                  [&] { return read_photo(io::MemorySource(bytes, size), options); });
+    io::name_file_in(photo.warnings, std::filesystem::u8path(name));
     return photo;
 }
 

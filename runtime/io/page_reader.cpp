@@ -32,8 +32,9 @@ PageReader::PageReader(const std::filesystem::path& path, const LoadOptions& opt
 
 PageReader::PageReader(const uint8_t* bytes, std::size_t size, const std::string& name,
                        const LoadOptions& options)
-    : state_(io::naming_file(name, [&] {
-          return std::make_shared<State>(std::make_shared<io::MemorySource>(bytes, size), name, options);
+    : state_(io::naming_file(std::filesystem::u8path(name), [&] {
+          return std::make_shared<State>(std::make_shared<io::MemorySource>(bytes, size),
+                                         std::filesystem::u8path(name), options);
       })) {}
 
 FileFormat PageReader::format() const {

@@ -80,8 +80,10 @@ PageWriter::PageWriter(const std::filesystem::path& path, const SaveOptions& opt
           path, [&] { return std::make_shared<State>(io::codec_to_write(path), path, nullptr, options); })) {}
 
 PageWriter::PageWriter(FileFormat format, Bytes& out, const std::string& name, const SaveOptions& options)
-    : state_(io::naming_file(
-          name, [&] { return std::make_shared<State>(io::codec_to_write(format), name, &out, options); })) {}
+    : state_(io::naming_file(std::filesystem::u8path(name), [&] {
+          return std::make_shared<State>(io::codec_to_write(format), std::filesystem::u8path(name), &out,
+                                         options);
+      })) {}
 
 void PageWriter::begin_page(int height, const Metadata& metadata) {
     State& state = *state_;

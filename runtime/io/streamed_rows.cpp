@@ -11,7 +11,7 @@ namespace bromide::io {
 ConstPixelView StreamedRows::read(const Box& box) {
     if (box.y < 0 || box.height < 1 || box.height > page_.height - box.y) {
         throw Error(ErrorCode::invalid_argument,
-                    plain_text(name_.string()) + ": the box is not inside the page");
+                    plain_text(name_.u8string()) + ": the box is not inside the page");
     }
     if (box.y < top_ || box.y + box.height > bottom_) {
         const int64_t step = page_.row_step;

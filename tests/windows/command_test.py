@@ -74,7 +74,8 @@ class Transfer(unittest.TestCase):
         self.transfer("a.jpg", "-r", "a.png", "-o", "b.png")
 
     def test_a_table_is_saved_and_read_from_a_file_or_stdin(self):
-        self.transfer(SOURCE, "-r", REFERENCE, "-o", "a.png", "--save-lut", "wygląd.cube")
+        self.transfer(SOURCE, "-r", REFERENCE, "-o", "a.png", "--save-lut", "wygląd.cube", "--preview", "podgląd.png")
+        self.assertTrue(self.read("podgląd.png").startswith(b"\x89PNG"))
         self.transfer(SOURCE, "--lut", "wygląd.cube", "-o", "b.png")
         self.transfer(SOURCE, "--lut", "-", "-o", "c.png", stdin=self.read("wygląd.cube"))
         self.assertEqual(self.read("b.png"), self.read("c.png"))
@@ -89,6 +90,9 @@ class Transfer(unittest.TestCase):
         self.transfer(f"{self.folder}/zdjęcia", "-r", f"Z:{self.folder / REFERENCE}".replace("/", "\\"), "-o", "三")
         for output in "一二三":
             self.assertEqual(set(os.listdir(self.folder / output)), names)
+        (self.folder / "一" / "kadr ę 9.png").write_bytes(b"earlier")
+        self.transfer("zdjęcia", "-r", REFERENCE, "-o", "一", "--skip-existing")
+        self.assertEqual(self.read("一/kadr ę 9.png"), b"earlier")
 
     def test_an_input_is_known_under_its_other_names(self):
         os.link(self.folder / SOURCE, self.folder / "link.png")

@@ -33,6 +33,8 @@ struct FolderWithPhoto : ScratchFolder {
 TEST_CASE_METHOD(FolderWithPhoto,
                  "a file with any letters in its name is replaced, read and named in errors") {
     check_error(ErrorCode::file_format, "żółw 写真 📷.png: ", [&] { load<uint8_t>(photo); });
+    check_error(ErrorCode::file_format,
+                "żółw: ", [&] { decode_photo(earlier.data(), earlier.size(), "żółw"); });
     save(pixels, photo);
     CHECK(largest_difference(load<uint8_t>(photo), pixels) == 0);
     CHECK(file_names() == Names{"żółw 写真 📷.png"});

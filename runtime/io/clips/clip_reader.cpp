@@ -63,7 +63,7 @@ void ClipReader::State::finish() {
         throw Error(ErrorCode::file_format, "the clip has no frames");
     }
     if (!message.empty()) {
-        warnings.push_back(plain_text(path.string()) + ": some frames may be damaged (" + message + ")");
+        warnings.push_back(plain_text(path.u8string()) + ": some frames may be damaged (" + message + ")");
     }
 }
 
