@@ -27,7 +27,9 @@ endif()
 target_link_libraries(bromide_c PRIVATE bromide)
 bromide_warnings(bromide_c)
 
-if(NOT WIN32)
+if(WIN32)
+    set_target_properties(bromide_c PROPERTIES PREFIX "")
+else()
     # Of bromide::io it uses only .cube files, so it needs none of the photo libraries.
     set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
     target_link_options(bromide_c PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed LINKER:--no-undefined)

@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 set(templates ${CMAKE_CURRENT_LIST_DIR}/package)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bromide)
 file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+list(TRANSFORM CMAKE_DL_LIBS PREPEND " -l" OUTPUT_VARIABLE dl_flag)
 add_custom_target(bromide_installables)
 
 # An export file for each part, so that using the core needs none of the others' dependencies.
@@ -53,7 +54,7 @@ if(BROMIDE_BUILD_APPS)
     endif()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
     set(CPACK_GENERATOR DEB TGZ)
     set(CPACK_STRIP_FILES ON)
     set(CPACK_PACKAGE_CONTACT "The Bromide authors")

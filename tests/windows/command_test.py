@@ -51,10 +51,11 @@ class Transfer(unittest.TestCase):
     def read(self, name):
         return (self.folder / name).read_bytes()
 
-    def test_it_needs_only_the_systems_dlls(self):
-        headers = subprocess.run([OBJDUMP, "-p", TRANSFER], capture_output=True, text=True, check=True).stdout
-        needed = set(re.findall(r"dll name: (\S+)\.dll", headers.lower()))
-        self.assertEqual(needed, {"advapi32", "kernel32", "msvcrt", "user32"})
+    def test_it_and_the_c_library_need_only_the_systems_dlls(self):
+        for file in TRANSFER, Path(TRANSFER).with_name("bromide_c.dll"):
+            headers = subprocess.run([OBJDUMP, "-p", file], capture_output=True, text=True, check=True).stdout
+            needed = set(re.findall(r"dll name: (\S+)\.dll", headers.lower()))
+            self.assertEqual(needed - {"advapi32", "user32"}, {"kernel32", "msvcrt"})
 
     def test_a_photo_takes_the_references_level(self):
         (self.folder / SOURCE).write_bytes(grey_png([10]))
