@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "lifetime.h"
+#include "system/shared_library.h"
 
 namespace bromide::detail {
 
@@ -34,8 +35,9 @@ void keep_until_unload(std::shared_ptr<void> object) {
     const ProcessLock lock;
     if (newest == nullptr) {
         stay_loaded();
-        shutdown_test = reinterpret_cast<ShutdownTest>(reinterpret_cast<void*>(
-            GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress")));
+        const SharedLibrary::Function found{reinterpret_cast<void*>(
+            GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress"))};
+        shutdown_test = static_cast<ShutdownTest>(found);
     }
     newest = new Kept{std::move(object), newest};
 }

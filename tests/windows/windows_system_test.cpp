@@ -72,8 +72,8 @@ TEST_CASE("a program's own Halide runtime stays apart from Bromide's") {
 TEST_CASE("a DLL that has used Bromide stays loaded, and the process can still end") {
     HMODULE plugin = LoadLibraryW(L"test_plugin.dll");
     REQUIRE(plugin != nullptr);
-    const auto sum_on = reinterpret_cast<long (*)(const char*, int)>(
-        reinterpret_cast<void*>(GetProcAddress(plugin, "sum_on")));
+    void* address = reinterpret_cast<void*>(GetProcAddress(plugin, "sum_on"));
+    const auto sum_on = reinterpret_cast<long (*)(const char*, int)>(address);
     REQUIRE(sum_on != nullptr);
     CHECK(GetProcAddress(plugin, "bromide_halide_malloc") == nullptr);
     CHECK(sum_on("host", 3) == 3'000'000);
