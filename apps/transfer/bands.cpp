@@ -2,6 +2,7 @@
 
 #include <bromide/convert.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace bromide::app {
@@ -15,6 +16,35 @@ BasicPixelView<Void> channel_of(BasicPixelView<Void> pixels, int channel) {
             pixels.height(),
             {pixels.format().type, Channels::grey},
             pixels.strides()};
+}
+
+/// Calls `visit` with the value as a sample of that type. Maps of half floats mark their gaps with NaN.
+template <class Visit>
+void as_sample(SampleType type, double value, const Visit& visit) {
+    if (type == SampleType::uint8) {
+        visit(static_cast<uint8_t>(value));
+    } else if (type == SampleType::uint16) {
+        visit(static_cast<uint16_t>(value));
+    } else if (type == SampleType::int16) {
+        visit(static_cast<int16_t>(value));
+    } else if (type == SampleType::float32) {
+        visit(static_cast<float>(value));
+    }
+}
+
+/// Calls `visit` with each pixel of `result` for which any of the first three bands of `source` is nodata.
+template <class T, class Visit>
+void for_each_gap(ConstPixelView source, T nodata, PixelView result, const Visit& visit) {
+    const int channels = source.format().channel_count();
+    for (int y = 0; y < source.height(); ++y) {
+        const auto* from = static_cast<const T*>(source.address(0, y));
+        auto* to = static_cast<T*>(result.address(0, y));
+        for (int x = 0; x < source.width(); ++x, from += channels, to += channels) {
+            if (from[0] == nodata || from[1] == nodata || from[2] == nodata) {
+                visit(from, to);
+            }
+        }
+    }
 }
 
 template <class T>
@@ -48,6 +78,9 @@ std::string its_first_bands(int count) {
 PixelBuffer first_bands(ConstPixelView pixels, int count) {
     PixelFormat format = pixels.format();
     const int all = format.colour_count();
+    if (count == all) {
+        return convert(pixels, format);
+    }
     format.channels = count == 1 ? Channels::grey : count == 3 ? Channels::rgb : Channels::bands;
     format.bands = is_grey_or_rgb(count) ? 0 : count;
     PixelBuffer bands(pixels.width(), pixels.height(), format);
@@ -63,13 +96,30 @@ void put_first_bands(ConstPixelView bands, PixelView pixels) {
     }
 }
 
-TiledPicture strips_of(Page& page, int count, const Device& device) {
+std::optional<double> stray_nodata_of(const Page& page, int count) {
+    const SampleType type = page.format().type;
+    const std::optional<double>& nodata = page.metadata.nodata;
+    return count == 3 && (type == SampleType::int16 || type == SampleType::float32) && nodata &&
+                   std::isfinite(*nodata)
+               ? nodata
+               : std::nullopt;
+}
+
+void spread_nodata(PixelView pixels, double nodata) {
+    as_sample(pixels.format().type, nodata, [&](auto value) {
+        for_each_gap(pixels, value, pixels, [&](auto, auto* pixel) { std::fill_n(pixel, 3, value); });
+    });
+}
+
+TiledPicture strips_of(Page& page, int count, std::optional<double> nodata, const Device& device) {
     TiledPicture strips = page.strips();
-    strips.read = [read = strips.read, count, device,
-                   copy = std::make_shared<PixelBuffer>()](const Box& box) {
+    strips.read = [=, read = strips.read, copy = std::make_shared<PixelBuffer>()](const Box& box) {
         ConstPixelView pixels = read(box);
-        if (count < pixels.format().colour_count()) {
+        if (count < pixels.format().colour_count() || nodata) {
             pixels = *copy = first_bands(pixels, count);
+        }
+        if (nodata) {
+            spread_nodata(*copy, *nodata);
         }
         if (pixels.device() != device) {
             PixelBuffer moved(pixels.width(), pixels.height(), pixels.format(), device);
@@ -81,23 +131,13 @@ TiledPicture strips_of(Page& page, int count, const Device& device) {
     return strips;
 }
 
-void keep_nodata_by_band(ConstPixelView source, double nodata, PixelView result) {
-    switch (source.format().type) {
-        case SampleType::uint8:
-            keep_nodata(source, static_cast<uint8_t>(nodata), result);
-            break;
-        case SampleType::uint16:
-            keep_nodata(source, static_cast<uint16_t>(nodata), result);
-            break;
-        case SampleType::int16:
-            keep_nodata(source, static_cast<int16_t>(nodata), result);
-            break;
-        case SampleType::float32:
-            keep_nodata(source, static_cast<float>(nodata), result);
-            break;
-        default:
-            break;  // Maps of half floats mark their gaps with NaN.
-    }
+void keep_nodata_by_band(ConstPixelView source, double nodata, bool was_spread, PixelView result) {
+    as_sample(source.format().type, nodata, [&](auto value) {
+        if (was_spread) {
+            for_each_gap(source, value, result, [](const auto* from, auto* to) { std::copy_n(from, 3, to); });
+        }
+        keep_nodata(source, value, result);
+    });
 }
 
 }  // namespace bromide::app

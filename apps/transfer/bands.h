@@ -24,11 +24,19 @@ PixelBuffer first_bands(ConstPixelView pixels, int count);
 /// Copies such bands back. Both are interleaved and on the host.
 void put_first_bands(ConstPixelView bands, PixelView pixels);
 
-/// The page's strips, with only the first `count` bands, on that device.
-TiledPicture strips_of(Page& page, int count, const Device& device);
+/// The library takes three bands for RGB, whose pixels are nodata only if all three are. In a map of floats
+/// or signed samples, nodata lies far from all real values, so it would spoil the look if it stood in just
+/// one band. This gives that value for such a page, if `count` of its bands are three.
+std::optional<double> stray_nodata_of(const Page& page, int count);
 
-/// A map's readers take nodata band by band, while a look on RGB spares only pixels that have it in all
-/// three. This makes exactly those samples of `result` nodata that are so in `source`.
-void keep_nodata_by_band(ConstPixelView source, double nodata, PixelView result);
+/// In interleaved host pixels of three bands, makes a pixel wholly nodata if any of its bands is.
+void spread_nodata(PixelView pixels, double nodata);
+
+/// The page's strips, with only the first `count` bands and with any `nodata` spread, on that device.
+TiledPicture strips_of(Page& page, int count, std::optional<double> nodata, const Device& device);
+
+/// A map's readers take nodata band by band. This makes exactly those samples of `result` nodata that are so
+/// in `source`. If nodata `was_spread`, the other bands of those pixels get their values back.
+void keep_nodata_by_band(ConstPixelView source, double nodata, bool was_spread, PixelView result);
 
 }  // namespace bromide::app

@@ -1,9 +1,10 @@
 #include "transfer/folders.h"
 
-#include <bromide/io.h>
+#include <bromide/clips.h>
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <set>
 
 #include "common/messages.h"
@@ -29,9 +30,33 @@ bool is_named_as_other_picture(const fs::path& name) {
     return extensions.count(in_lower_case(name.extension().u8string())) > 0;
 }
 
-bool is_named_as_readable(const fs::path& name) {
-    static const std::vector<FileFormat> readable = file_formats();
-    return std::count(readable.begin(), readable.end(), named_format(name)) > 0;
+/// Reads only a header. A file that is damaged does not count, since it is to be reported.
+bool is_unavailable(const fs::path& file, uint64_t max_pixels) {
+    try {
+        PageReader(file, {max_pixels}).next();
+    } catch (const Error& error) {
+        return error.code() == ErrorCode::unavailable;
+    }
+    return false;
+}
+
+/// False if the format's library is absent, and for a TIFF of a kind that Bromide does not read.
+bool can_be_read(const fs::directory_entry& entry) {
+    const std::optional<FileFormat> format = named_format(entry.path());
+    std::error_code reported_on_loading;
+    if (!format || format == FileFormat::png || format == FileFormat::jpeg ||
+        !entry.is_regular_file(reported_on_loading)) {
+        return format.has_value();
+    }
+    if (format == FileFormat::tiff) {
+        return !is_unavailable(entry.path(), UINT64_MAX);
+    }
+    // One file tells for all of its format. With a limit of no pixels, none are decoded.
+    static std::map<FileFormat, bool> readable;
+    if (readable.count(*format) == 0) {
+        readable[*format] = !is_unavailable(entry.path(), 0);
+    }
+    return readable[*format];
 }
 
 struct Listing {
@@ -53,7 +78,7 @@ Listing list_folder(const std::string& folder) {
         }
         if (entry.is_directory(reported_on_loading)) {
             listing.subfolders.push_back(entry.path().u8string());
-        } else if (!is_named_as_readable(name)) {
+        } else if (!can_be_read(entry)) {
             if (is_named_as_other_picture(name)) {
                 listing.other_formats.push_back(name.u8string());
             }
@@ -75,6 +100,10 @@ std::string what_was_skipped(const Listing& listing) {
     if (!listing.other_formats.empty()) {
         text =
             "skipped " + counted(listing.other_formats, "file in another format", "files in other formats");
+        const auto names_a_clip = [](const std::string& name) { return can_write_clip(fs::u8path(name)); };
+        if (std::any_of(listing.other_formats.begin(), listing.other_formats.end(), names_a_clip)) {
+            text += " (a clip is read only if it is named)";
+        }
     }
     if (!listing.special_files.empty()) {
         text += (text.empty() ? "skipped " : "; and ") + counted(listing.special_files,

@@ -152,7 +152,7 @@ private:
         }
         for (std::optional<Page>& page = opened.page; page; page = steps_.next_page(input, std::move(page))) {
             const Grade grade = own_looks ? own_looks->grade_of_next(*page) : grade_of(*page, i, measuring);
-            if (grade.choice && (own_looks || options_.sequence == Sequence::each)) {
+            if (grade.choice && ((own_looks && !choice_is_said_) || options_.sequence == Sequence::each)) {
                 choices_.add(i, *grade.choice);
             }
             if (lut_or_preview_is_due_.exchange(false)) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "transfer/bands.h"
+
 namespace bromide::app {
 
 namespace {
@@ -95,6 +97,10 @@ void LooksInFile::read_ahead() {
     const bool needs_references = sequence == Sequence::smooth || (sequence == Sequence::pooled && !kind_);
     const auto references = needs_references ? steps_.references_for(kind) : nullptr;
     kind_ = kind_.value_or(kind);
+    if (sequence == Sequence::pooled && kind.colours != kind_->colours &&
+        !(is_grey_or_rgb(kind.colours) && is_grey_or_rgb(kind_->colours))) {
+        throw UnsuitedPhoto("its pages differ in their bands, so they need --sequence each");
+    }
     kind_->colours = std::max(kind_->colours, kind.colours);
     Measurement measured = steps_.measure(*page, name_, ahead_.progress_of_page(progress_));
     sequence_.add(sequence == Sequence::smooth ? survey_for_smoothing(std::move(measured), references->pooled)
@@ -113,7 +119,10 @@ Grade LooksInFile::grade_of_next(Page& page) {
         }
     }
     Grade grade = sequence_.grade_of(sequence_.next());
-    sequence_.forget_before(sequence_.next() + 1);
+    // A pooled look is the first page's, and the pages that were pooled may be fewer than those to come.
+    if (options_.sequence_in_file != Sequence::pooled) {
+        sequence_.forget_before(sequence_.next() + 1);
+    }
     return grade;
 }
 

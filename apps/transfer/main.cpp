@@ -62,7 +62,7 @@ void define_selection(CLI::App& command, TransferOptions& options) {
     CLI::Option* mask =
         add_file(command, "--mask", options.mask, "Measure the source only where this is white");
     add_file(command, "--reference-mask", options.reference_masks,
-             "The same for all references, or one for each")
+             "The same for all references, or one for each, or their folder")
         ->allow_extra_args(false)
         ->option_text("FILE");
     CLI::Option* confine = command
@@ -72,9 +72,8 @@ void define_selection(CLI::App& command, TransferOptions& options) {
     add_number(command, "--feather", options.grading.feather, 0, 10000,
                "Soften those edges over this many pixels")
         ->needs(confine);
-    add_number(command, "--nodata", options.grading.nodata, -FLT_MAX, FLT_MAX,
-               "Leave out, and leave alone, pixels of this value (a GeoTIFF's own by default)")
-        ->option_text("NUMBER");
+    add_number(command, "--nodata", options.grading.nodata, -FLT_MAX, FLT_MAX, "")
+        ->description("Leave out, and leave alone, pixels of this value; by default, a GeoTIFF's own");
 }
 
 void define_output(CLI::App& command, TransferOptions& options) {
@@ -83,6 +82,10 @@ void define_output(CLI::App& command, TransferOptions& options) {
              "The picture or clip to write, or - for stdout; for several, a folder")
         ->type_name("PATH");
     add_codec_options(command, options.loading, options.saving);
+    command.get_option("--quality")
+        ->description(
+            "1 to 100, for JPEG and lossy WebP (95), a clip (85), or a JPEG-compressed TIFF that is to stay "
+            "so");
     command
         .add_option("--encoder", options.clips.encoder,
                     "FFmpeg's encoder for a clip, such as libx265 or ffv1")
@@ -94,7 +97,8 @@ void define_output(CLI::App& command, TransferOptions& options) {
         ->option_text("NAME=VALUE");
     CLI::Option* save_lut =
         add_file(command, "--save-lut", options.save_lut, "Write the look as a .cube file");
-    add_number(command, "--lut-size", options.cube.size, 2, 65536, "Its points along each axis (33 in 3-D)")
+    add_number(command, "--lut-size", options.cube.size, 2, 65536,
+               "Its points along each axis (33 in 3-D, and there at most 256)")
         ->needs(save_lut);
     command.add_flag("--lut-1d", options.cube.one_dimensional, "Write it as three curves")->needs(save_lut);
     add_file(command, "--preview", options.preview, "Draw source, reference and result with their histograms")
@@ -109,7 +113,7 @@ void define_output(CLI::App& command, TransferOptions& options) {
     add_number(command, "--neighbours", options.neighbours, 1, 1000,
                "The frames on each side to smooth over (15)");
     add_format_option(command, options.format,
-                      "Write this to a folder or stdout, and not each source's own format");
+                      "Write pictures to a folder or stdout as this, and not in their own format");
     command.add_flag("--skip-existing", options.skip_existing,
                      "Resume: leave outputs that are there already");
 }

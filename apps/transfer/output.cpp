@@ -2,6 +2,10 @@
 
 #include <bromide/convert.h>
 
+#include <algorithm>
+#include <array>
+#include <fstream>
+
 #include "common/file_options.h"
 #include "transfer/bands.h"
 #include "transfer/faults.h"
@@ -12,14 +16,38 @@ namespace fs = std::filesystem;
 
 namespace {
 
+/// A map viewer leaves an .aux.xml beside every file that it shows. It matters only if it has one of these.
+bool holds_only_statistics(const fs::path& sidecar) {
+    if (sidecar.extension() != ".xml") {
+        return false;
+    }
+    std::string xml;
+    std::getline(std::ifstream(sidecar), xml, '\0');
+    constexpr std::array facts{"<SRS", "<GeoTransform", "<NoDataValue", "<GCPList"};
+    return std::none_of(facts.begin(), facts.end(),
+                        [&](const char* fact) { return xml.find(fact) != std::string::npos; });
+}
+
 /// GIS programs keep some of a picture's facts in files beside it.
 Warnings warnings_of_sidecars(const fs::path& source, const fs::path& output) {
     std::error_code absent;
     Warnings warnings;
-    const auto world_file = [](fs::path picture) { return picture.replace_extension(".tfw"); };
-    if (fs::exists(world_file(source), absent) && !fs::exists(world_file(output), absent)) {
-        warnings.push_back("to place it on the map, copy " + world_file(source).u8string() + " to " +
-                           world_file(output).u8string());
+    const auto beside = [](fs::path picture, const std::string& ending) {
+        // These two follow the whole name, and the others take the place of its extension.
+        return (ending == ".msk" || ending == ".aux.xml" ? picture : picture.replace_extension()) += ending;
+    };
+    for (const auto& [ending, what] : {std::pair{".tfw", "place on the map"},
+                                       {".prj", "projection"},
+                                       {".RPB", "camera model"},
+                                       {"_RPC.TXT", "camera model"},
+                                       {".msk", "mask, which was not used here"},
+                                       {".aux.xml", "further facts, which were not used here"}}) {
+        if (fs::exists(beside(source, ending), absent) && !fs::exists(beside(output, ending), absent) &&
+            !holds_only_statistics(beside(source, ending))) {
+            warnings.push_back(std::string("to keep its ") + what + ", copy " +
+                               beside(source, ending).u8string() + " to " +
+                               beside(output, ending).u8string());
+        }
     }
     if (const fs::path overviews = fs::u8path(output.u8string() + ".ovr"); fs::exists(overviews, absent)) {
         warnings.push_back(overviews.u8string() + " holds the overviews of an earlier file, so delete it");

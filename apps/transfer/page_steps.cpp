@@ -57,16 +57,12 @@ std::optional<Page> PageSteps::next_page(Input& input, std::optional<Page> used)
     if (!page) {
         return page;
     }
-    if (const std::optional<float> nodata = options_.grading.nodata) {
-        if (!holds_value(page->format().type, *nodata)) {
-            throw UnsuitedPhoto(page->format().type == SampleType::uint8 && *nodata > 255
-                                    ? "it has 8 bits, and --nodata is above 255"
-                                    : std::string("its ") + to_string(page->format().type) +
-                                          " samples cannot have the value of --nodata");
-        }
-        if (page->metadata.nodata) {
-            page->metadata.nodata = nodata;
-        }
+    const SampleType type = page->format().type;
+    if (const std::optional<float> nodata = replace_nodata(*page, options_);
+        nodata && !holds_value(type, *nodata)) {
+        throw UnsuitedPhoto(type == SampleType::uint8 && *nodata > 255
+                                ? "it has 8 bits, and --nodata is above 255"
+                                : "its samples cannot have the value of --nodata");
     }
     if (mask_) {
         mask_->align(*page);
@@ -82,7 +78,9 @@ SourceKind PageSteps::kind_of(const Page& page, const std::string& name) {
 }
 
 Measurement PageSteps::measure_with(const Grader& grader, Page& page, int colours, const Progress& progress) {
-    if (page.is_in_memory() && page.pixels().device() == device_ && colours == page.format().colour_count()) {
+    const std::optional<double> stray = stray_nodata_of(page, colours);
+    if (!stray && page.is_in_memory() && page.pixels().device() == device_ &&
+        colours == page.format().colour_count()) {
         Measurement measured = grader.measure(page.pixels());
         if (progress) {
             progress(1);
@@ -90,7 +88,7 @@ Measurement PageSteps::measure_with(const Grader& grader, Page& page, int colour
         return measured;
     }
     // The first pass over the strips is usually the only one, and the library gives it half of the progress.
-    return grader.measure(strips_of(page, colours, device_),
+    return grader.measure(strips_of(page, colours, stray, device_),
                           [&](double share) { return !progress || progress(std::min(2 * share, 1.0)); });
 }
 
@@ -174,7 +172,11 @@ void PageSteps::write_lut(Look look, const Metadata& space) const {
 void PageSteps::write_preview(Page& page, const Grade& grade, const std::string& name) {
     const Grader grader = grader_for(page);
     const SourceKind kind = kind_of(page, name);
-    PixelBuffer pixels = first_bands(page.pixels().to(Device()), kind.colours).to(device_);
+    PixelBuffer pixels = first_bands(page.pixels().to(Device()), kind.colours);
+    if (const std::optional<double> stray = stray_nodata_of(page, kind.colours)) {
+        spread_nodata(pixels, *stray);
+    }
+    pixels = pixels.to(device_);
     const auto panel = [&](const char* title) {
         return PreviewPanel{title, thumbnail(pixels, page.metadata),
                             grader.with_method(Method::histogram).measure(pixels).colours.levels};
@@ -183,8 +185,10 @@ void PageSteps::write_preview(Page& page, const Grade& grade, const std::string&
     panels.insert(panels.begin(), panel("Source"));
     warnings_.about(name, grader.apply(pixels, grade, pixels));
     panels.push_back(panel("Result"));
+    // Of bands that are matched alone, the histograms and the curve are the first one's.
+    const Look& look = grade.look().bands.empty() ? grade.look() : grade.look().bands[0];
     warn(or_stop_the_job(
-        [&] { return save(draw_preview(panels, grade.look()), std::filesystem::u8path(options_.preview)); }));
+        [&] { return save(draw_preview(panels, look), std::filesystem::u8path(options_.preview)); }));
 }
 
 void PageSteps::grade_and_write(Page& page, const Grade& grade, const std::string& name, Output& output,
@@ -208,6 +212,9 @@ void PageSteps::grade_and_write(Page& page, const Grade& grade, const std::strin
     }
     const std::optional<float> nodata =
         page.metadata.nodata && colours == 3 ? nodata_of(page, options_) : std::nullopt;
+    // Curves keep the bands apart, and any other look would carry nodata from one band into the others.
+    const bool mixes_bands = !grade.look().is_per_channel() || options_.grading.keep_detail;
+    const std::optional<double> stray = mixes_bands ? stray_nodata_of(page, colours) : std::nullopt;
     const TiledPicture stored = page.strips();
     PixelBuffer buffer;
     const auto write = [&](const Box& box, ConstPixelView graded) {
@@ -228,11 +235,11 @@ void PageSteps::grade_and_write(Page& page, const Grade& grade, const std::strin
             put_first_bands(on_host, result);
         }
         if (nodata) {
-            keep_nodata_by_band(stored.read(box), *nodata, result);
+            keep_nodata_by_band(stored.read(box), *nodata, stray.has_value(), result);
         }
         output.write_rows(result);
     };
-    warnings_.about(name, grader.apply(strips_of(page, colours, device_), grade, write, progress));
+    warnings_.about(name, grader.apply(strips_of(page, colours, stray, device_), grade, write, progress));
 }
 
 }  // namespace bromide::app

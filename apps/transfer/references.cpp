@@ -30,10 +30,22 @@ bool is_unsigned(SampleType type) {
 }  // namespace
 
 std::optional<float> nodata_of(const Page& page, const TransferOptions& options) {
+    const Metadata& metadata = page.metadata;
+    if (const std::optional<float> given = options.grading.nodata) {
+        return metadata.level_step == 1 ? *given
+                                        : static_cast<float>(std::round(*given * metadata.level_step));
+    }
     // Samples that are not finite are always left out.
-    const std::optional<double>& own = page.metadata.nodata;
-    return options.grading.nodata || !own || !std::isfinite(*own) ? options.grading.nodata
-                                                                  : static_cast<float>(*own);
+    return metadata.nodata && std::isfinite(*metadata.nodata) ? std::optional<float>(*metadata.nodata)
+                                                              : std::nullopt;
+}
+
+std::optional<float> replace_nodata(Page& page, const TransferOptions& options) {
+    const std::optional<float> given = options.grading.nodata ? nodata_of(page, options) : std::nullopt;
+    if (given && page.metadata.nodata && holds_value(page.format().type, *given)) {
+        page.metadata.nodata = given;
+    }
+    return given;
 }
 
 bool holds_value(SampleType type, float value) {
@@ -152,19 +164,24 @@ Histogram References::measure_page(Page& page, std::size_t index, const std::opt
     if (!options_.preview.empty() && index == thumbnails_.size() && index < most_previewed) {
         thumbnails_.push_back(thumbnail(page.pixels(), page.metadata));
     }
+    replace_nodata(page, options_);
     GradeOptions grading = options_.grading;
     grading.nodata = nodata_of(page, options_);
     Reference alone(grading, kind.colours == 1);
     const int colours = colours_to_take(page, kind, name);
+    const std::optional<double> stray = stray_nodata_of(page, colours);
     const Orientation own = page.metadata.orientation();
     const Orientation wanted = compares_places(grading.method) ? kind.metadata.orientation() : own;
     const bool keeps_its_colours = options_.as_stored || same_colour_space(page.metadata, kind.metadata);
 
     if (!is_grey_or_rgb(colours) || (!page.is_in_memory() && own == wanted && keeps_its_colours)) {
-        alone.add(strips_of(page, colours, device), mask);
+        alone.add(strips_of(page, colours, stray, device), mask);
     } else {
         if (colours < page.format().colour_count()) {
             page.pixels() = first_bands(page.pixels(), colours);
+        }
+        if (stray) {
+            spread_nodata(page.pixels(), *stray);
         }
         // The pixels are chosen first, because converting the colours would change the nodata value.
         Image<uint8_t> chosen = alone.choose_pixels(page.pixels(), mask);

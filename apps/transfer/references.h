@@ -23,6 +23,9 @@ struct SourceKind {
 /// The value that is left out of that page: that of --nodata, or else the file's own.
 std::optional<float> nodata_of(const Page& page, const TransferOptions& options);
 
+/// Puts the value of --nodata, if there is one, in place of the page's own, and returns it.
+std::optional<float> replace_nodata(Page& page, const TransferOptions& options);
+
 bool holds_value(SampleType type, float value);
 
 /// The references, measured for one kind of source.

@@ -9,8 +9,7 @@ struct SourceFile {
     std::string source;
     std::string output;  ///< Empty if there is nothing to write, or it is there already and to be skipped.
 
-    /// It was found in a folder, and is no PNG or JPEG. If its result's name is taken, or its format's
-    /// library is not installed, it is skipped and the job goes on.
+    /// It was found in a folder, and is no PNG or JPEG. If its result's name is taken, it is skipped.
     bool gives_way = false;
 };
 

@@ -10,13 +10,6 @@
 
 namespace bromide::app {
 
-namespace {
-
-/// In `failed_`, beside 0 and 1: the file takes no later step, but is no failure.
-constexpr char skipped = 2;
-
-}  // namespace
-
 Workers::Workers(const std::vector<SourceFile>& files, int threads, int passes)
     : files_(files),
       threads_(threads),
@@ -49,11 +42,6 @@ void Workers::attempt(std::size_t file, const Step& step) {
     } catch (const UnsuitedPhoto& unsuited) {
         report_unsuited(source, unsuited.what());
     } catch (const Error& error) {
-        if (files_[file].gives_way && error.code() == ErrorCode::unavailable) {
-            warn({error.what() + std::string(", so it was skipped")});
-            failed_[file] = skipped;
-            return;
-        }
         // A device's error names no file.
         const std::string text = error.what(), name = plain_text(source) + ": ";
         const bool of_device =

@@ -78,6 +78,10 @@ struct Metadata {
     /// a TIFF keeps it.
     std::optional<double> nodata{};
 
+    /// How many of the pixels' levels one of the file's spans: about 16 for a TIFF of 12 bits, whose samples
+    /// are stretched to 16.
+    double level_step = 1;
+
     /// Whether `tiff` has GeoTIFF's tags, which place the pixels on a map.
     bool is_on_map = false;
 

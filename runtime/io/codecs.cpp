@@ -99,7 +99,7 @@ const Codec& codec_to_read(ByteSource& source) {
     }
     if (begins_like_clip(start)) {
         throw Error(ErrorCode::file_format,
-                    "it is a video clip, and not a picture; a clip cannot come through a pipe");
+                    "it is a video clip, which cannot stand for a picture, and cannot come through a pipe");
     }
     std::vector<std::string> names(codecs.size());
     std::transform(codecs.begin(), codecs.end(), names.begin(),

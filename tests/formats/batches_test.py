@@ -35,6 +35,12 @@ class Batches(Case):
             self.assertEqual(difference(read(name), self.result("in.png -r ref.png")), 0)
         self.transfer("in/a.png in/a.avif -r ref.png -o named", 1, "would be written there")
 
+    def test_a_tiff_of_a_kind_that_is_not_read_is_skipped(self):
+        write("in/a.png", scene(1))
+        write("in/labels.tif", scene(1)[..., 0].astype("int32"))
+        self.transfer("in -r in -o out", says="skipped 1 file in another format, labels.tif")
+        self.assertEqual(os.listdir("out"), ["a.png"])
+
     def test_an_output_that_cannot_be_written_is_wrong_usage(self):
         self.transfer("in.png -r ref.png -o out.heic", 2, ".tif")
 

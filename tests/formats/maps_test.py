@@ -51,7 +51,7 @@ class Maps(Case):
             self.assertEqual(difference(tifffile.imread("out.tif"), wanted), 0)
         self.transfer("ref.png -r four.tif -o first.png", says="only its first 3 bands counted")
         self.assertEqual(difference(read("first.png"), self.result("ref.png -r in.png")), 0)
-        self.transfer("four.tif -r four.tif -o out.png", says="only a TIFF can hold 4 bands")
+        self.transfer("four.tif -r four.tif --preview sheet.png -o out.png", says="only a TIFF can hold 4 bands")
         self.assertEqual(difference(read("out.png"), scene(1)), 0)
 
     def test_alpha_need_not_be_the_last_band(self):
@@ -86,6 +86,35 @@ class Maps(Case):
         self.transfer("in.tif -r dark.png -o out.tif")
         np.testing.assert_array_equal(tifffile.imread("out.tif") == 0, source == 0)
 
+    def test_nodata_in_one_band_stays_out_of_the_others(self):
+        for dtype, nodata in ((np.int16, -9999), (np.float32, -3.4e38)):
+            source = scene(1).astype(dtype)
+            source[:20, :, 0], source[15:30, :, 2] = nodata, nodata
+            write_map("in.tif", source, f"-a_nodata {nodata}")
+            for method in ("histogram", "linear", "light"):
+                self.transfer(f"in.tif -r in.tif --method {method} -o out.tif")
+                result = tifffile.imread("out.tif")
+                np.testing.assert_array_equal(result == dtype(nodata), source == dtype(nodata))
+                self.assertLess(np.abs(result - source).mean(), 1)
+
+    def test_the_flag_takes_the_files_own_levels(self):
+        source = scene(1)[..., 0].astype(np.uint16) * 16
+        source[:9] = 4095
+        write_map("in.tif", source, "-co NBITS=12 -a_nodata 7")
+        self.transfer("in.tif -r ref.png --nodata 4095 -o out.tif", 0)
+        self.assertEqual(gdal_info("out.tif")["bands"][0]["noDataValue"], 4095)
+        np.testing.assert_array_equal(tifffile.imread("out.tif") == 4095, source == 4095)
+
+    def test_overviews_take_no_colour_from_hidden_pixels(self):
+        source = np.full((90, 160, 4), 200, np.uint8)
+        source[:, :51] = 0
+        tifffile.imwrite("in.tif", source, photometric="rgb", extrasamples=["unassalpha"], metadata=None)
+        run("gdaladdo -q in.tif 2 4")
+        self.transfer("in.tif -r ref.png --strength 0 -o out.tif")
+        for page in tifffile.TiffFile("out.tif").pages:
+            pixels = page.asarray()
+            self.assertEqual(set(pixels[pixels[..., 3] > 0][:, :3].flat), {200})
+
     def test_tiles_that_are_left_out_are_nodata(self):
         source = scene(1)[..., 0].astype(np.int16)
         source[:32, :64] = -5
@@ -119,7 +148,7 @@ class Maps(Case):
 
     def test_files_beside_the_picture_are_named(self):
         tifffile.imwrite("in.tif", scene(1))
-        for name, says in (("in.tfw", "copy in.tfw to out.tfw"), ("out.tif.ovr", "delete it")):
+        for name, says in (("in.tfw", "copy in.tfw to out.tfw"), ("in.tif.msk", "to out.tif.msk"), ("out.tif.ovr", "delete it")):
             Path(name).touch()
             self.transfer("in.tif -r ref.png -o out.tif", says=says)
 

@@ -67,6 +67,16 @@ class Stacks(Case):
             self.assertEqual(series.axes, "ZCYX")
             np.testing.assert_array_equal(series.asarray(), stack)
 
+    def test_a_microscopes_palette_only_tints_it(self):
+        green = np.outer([0, 256, 0], np.arange(256)).astype(np.uint16)
+        tifffile.imwrite("in.tif", STACK[..., 0], imagej=True, colormap=green, metadata={"min": 10, "max": 90})
+        tifffile.imwrite("ref.tif", scene(2)[..., 0])
+        self.transfer("in.tif -r ref.tif -o out.tif")
+        result = tifffile.TiffFile("out.tif")
+        np.testing.assert_array_equal(result.pages[0].colormap, green)
+        self.assertNotIn("max", result.imagej_metadata)
+        self.assertLessEqual(difference(result.asarray().reshape(1, -1, 1), matched(STACK[..., 0].reshape(1, -1, 1), scene(2)[..., :1])), 0.501)
+
     def test_another_format_gets_the_first_page_and_a_warning(self):
         self.transfer("stack.tif -r ref.png --strength 0 -o out.png", says="only the first")
         self.assertEqual(difference(read("out.png"), STACK[0]), 0)

@@ -142,6 +142,35 @@ class WhatIsKept(Case):
                 self.assertLess(np.abs(frames_of(f"out/{name}").mean((0, 1, 2)) - read("ref.png").mean((0, 1))).max(), 3)
         self.assertIn(b"title=Mine", run("ffprobe -v error -show_format out/a.mp4"))
 
+    def test_sound_stays_in_step_in_an_mpeg_stream(self):
+        sources = "-f lavfi -i color=s=160x90:d=2,geq=lum='16+200*between(T\\,1.19\\,1.3)':cb=128:cr=128 -f lavfi -i aevalsrc='sin(9000*t)*between(t\\,1.2\\,1.3):d=2'"
+        run(f"ffmpeg -v error {shlex.join(sources.split())} -g 20 -c:a ac3 whole.ts && ffmpeg -v error -i whole.ts -ss 0.4 -c copy late.ts && cat whole.ts whole.ts >twice.ts")
+
+        def flash_after_beep(name):
+            sound = np.frombuffer(run(f"ffmpeg -v error -i {name} -vn -f f32le -ar 1000 -af 'aeval=abs(val(0))' -"), "<f4")
+            streams, times = probe(name)
+            return times[np.argmax(frames_of(name).mean((1, 2, 3)) > 100)] - float(streams[1]["start_time"]) - np.argmax(sound > 0.3) / 1000
+
+        for name in ("whole.ts", "late.ts"):
+            self.transfer(f"{name} -r ref.png --strength 0 -o out.mkv")
+            self.assertAlmostEqual(flash_after_beep("out.mkv"), flash_after_beep(name), delta=0.01)
+        subprocess.run([TRANSFER, "twice.ts", "-r", "ref.png", "-o", "out.mkv"], check=True, capture_output=True)
+        run("ffmpeg -v quiet -i twice.ts -vsync passthrough -c:a copy theirs.mkv")
+        self.assertAlmostEqual(probe("out.mkv")[1][-1], probe("theirs.mkv")[1][-1], delta=0.1)
+        self.assertGreater(probe("out.mkv")[1][-1], 3.9)
+
+    def test_grey_webm_alpha_and_odd_sizes(self):
+        write_clip("grey.mkv", panning(2), "-pix_fmt gray -c:v ffv1")
+        self.transfer("grey.mkv -r ref.png --strength 0 --quality 100 -o out.mp4")
+        self.assertLess(difference(frames_of("out.mp4"), frames_of("grey.mkv")), 1.5)
+        write_clip("in.webm", panning(2), "-vf format=rgba,colorchannelmixer=aa=0.5 -pix_fmt yuva420p -c:v libvpx-vp9")
+        self.transfer("in.webm -r ref.png -o out.webm")
+        alpha = run("ffmpeg -v error -c:v libvpx-vp9 -i out.webm -vf alphaextract -f rawvideo -")
+        self.assertAlmostEqual(np.frombuffer(alpha, np.uint8).mean(), 128, delta=2)
+        write_clip("odd.mkv", [scene(1, 99, 55)], "-pix_fmt yuv420p -c:v ffv1")
+        self.transfer("odd.mkv -r ref.png -o out.mp4", says="must write 4:4:4")
+        self.assertEqual(tags_of("out.mp4")["width"], 99)
+
     def test_rotation_and_a_mask_that_is_drawn_upright(self):
         write_clip("flat.mp4", panning(3), "-pix_fmt yuv444p -crf 0")
         write("mask.png", left_half(255, 90, 160))
@@ -206,8 +235,8 @@ class Failures(Case):
         self.fails("list.mp4 -r ref.png", "list.mp4: ")
 
     def test_truncated_foreign_and_oversized_clips(self):
-        run("ffmpeg -v error -i in.mp4 -c copy in.mkv -c copy late.mp4 && ffmpeg -v error -f lavfi -i sine=d=0.1 sound.mp4")
-        for name in ("in.mp4", "in.mkv", "late.mp4"):
+        run("ffmpeg -v error -i in.mp4 -c copy in.mkv -c copy late.mp4 -c:v mjpeg in.avi && ffmpeg -v error -f lavfi -i sine=d=0.1 sound.mp4")
+        for name in ("in.mp4", "in.mkv", "late.mp4", "in.avi"):
             Path("cut-" + name).write_bytes(Path(name).read_bytes()[: os.path.getsize(name) * 2 // 3])
             self.fails(f"cut-{name} -r ref.png", "truncated")
             self.fails(f"cut-{name} -r ref.png --sequence each", "truncated")

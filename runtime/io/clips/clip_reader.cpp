@@ -33,6 +33,9 @@ Metadata metadata_of(const io::ClipFacts& clip, Warnings& warnings) {
 
 void ClipReader::State::start() {
     io::Arguments arguments{"-nostdin", "-noautorotate"};
+    if (facts.has_webm_alpha()) {
+        io::append(arguments, {"-c:v", facts.video.text("codec_name") == "vp8" ? "libvpx" : "libvpx-vp9"});
+    }
     for (const io::Arguments& more : {io::thread_arguments(), facts.timing_arguments(),
                                       io::input_arguments(path), facts.frame_arguments()}) {
         io::append(arguments, more);
@@ -41,6 +44,7 @@ void ClipReader::State::start() {
     io::append(arguments, {"-map", "0:" + facts.video.text("index"), "-map_metadata", "-1", "-map_chapters",
                            "-1", "-c:v", "rawvideo", "-threads", "1", "-pix_fmt", layout.name(), "-f", "nut",
                            "-write_index", "0", "pipe:1"});
+    io::append(arguments, facts.common_clock_arguments(0));
     decoder = io::start_ffmpeg("ffmpeg", arguments);
     stream = std::make_unique<io::NutReader>(*decoder);
     frame.resize(layout.frame_bytes());
@@ -51,10 +55,13 @@ void ClipReader::State::finish() {
     const io::ChildProcess::Ending ending = decoder->wait();
     const std::string message = io::first_message(ending);
     const int64_t expected = facts.expected_frames();
-    if (!ending.was_killed && !message.empty() && frames_read < expected) {
-        throw Error(ErrorCode::file_format, "the clip is truncated or damaged: it gave " +
-                                                std::to_string(frames_read) + " of " +
-                                                std::to_string(expected) + " frames (" + message + ")");
+    // An MXF's length is exact. Other clips may hold frames that are not shown, or have only a guess.
+    const bool is_exact = facts.container.text("format_name") == "mxf";
+    if (!ending.was_killed && (is_exact || !message.empty()) && !facts.is_mpeg_stream() &&
+        frames_read < expected) {
+        throw Error(ErrorCode::file_format,
+                    "the clip is truncated or damaged: it gave " + std::to_string(frames_read) + " of " +
+                        std::to_string(expected) + " frames" + (message.empty() ? "" : " (" + message + ")"));
     }
     if (!ending.failure.empty()) {
         throw Error(ErrorCode::file_format, "FFmpeg could not decode it: " + io::cause_of(ending));

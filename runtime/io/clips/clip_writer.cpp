@@ -47,8 +47,7 @@ struct ClipWriter::State {
             warnings.push_back(encoding.encoder + " reduced its " + std::to_string(clip.bits()) +
                                " bits to " + std::to_string(written.bits()));
         }
-        if (clip.has_alpha() && !written.has_alpha() &&
-            written.video.number("tags.alpha_mode") + written.video.number("tags.ALPHA_MODE") == 0) {
+        if (clip.has_alpha() && !written.has_alpha()) {
             warnings.push_back(encoding.encoder + " cannot hold alpha, so it was dropped");
         }
     }

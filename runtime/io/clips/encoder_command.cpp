@@ -29,7 +29,9 @@ void add_colour_tags(const ClipFacts& clip, const FrameLayout& layout, const Vid
         if (const std::string place = video.text("chroma_location"); !place.empty()) {
             append(arguments, {"-chroma_sample_location:v", place});
         }
-    } else if (!encoding.takes_rgb && starts_with(layout.name(), "rgb")) {
+    } else if (!starts_with(layout.name(), "rgb")) {
+        add("range", "-color_range:v", video.text("color_range") == "tv" ? "tv" : "pc");
+    } else if (!encoding.takes_rgb) {
         filters += ",scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int";
         append(arguments, {"-color_range:v", "tv", "-colorspace:v", "bt709"});
     }
@@ -64,8 +66,7 @@ Arguments other_streams(const ClipFacts& clip, const Container& container, Warni
         if (index == clip.video.text("index") || (type == "data" && (tag == "tmcd" || tag == "text"))) {
             continue;
         }
-        const bool is_sound = type == "audio" && !codec.empty();
-        if (!is_sound && !(takes_the_rest && (type == "subtitle" || type == "attachment"))) {
+        if (!is_sound(stream) && !(takes_the_rest && (type == "subtitle" || type == "attachment"))) {
             dropped.insert(type == "video"      ? "a second picture"
                            : type == "subtitle" ? "subtitles"
                                                 : "a track of " + (type.empty() ? "data" : type));
@@ -73,11 +74,13 @@ Arguments other_streams(const ClipFacts& clip, const Container& container, Warni
         }
         const std::string place = std::to_string(count++);
         const bool is_copied =
-            !is_sound || container.audio_codecs.find(' ' + codec + ' ') != std::string_view::npos;
+            !is_sound(stream) || container.audio_codecs.find(' ' + codec + ' ') != std::string_view::npos;
         append(arguments, {"-map", "1:" + index, "-c:" + place, is_copied ? "copy" : container.audio_encoder,
                            "-map_metadata:s:" + place, "1:s:" + index});
         if (!is_copied) {
             encoded_again.insert(codec);
+            // Opus refuses AC-3's other names for the same speakers.
+            append(arguments, {"-filter:" + place, "aformat=channel_layouts=7.1|5.1|5.0|quad|stereo|mono"});
         }
     }
     for (const Facts& data : clip.video.list("side_data_list.side_data.")) {
@@ -102,7 +105,8 @@ Arguments encoder_command(const std::filesystem::path& original, const ClipFacts
                           const FrameLayout& layout, const Container& container,
                           const VideoEncoding& encoding, const std::filesystem::path& output,
                           Warnings& warnings) {
-    Arguments arguments{"-nostdin", "-y", "-f", "nut", "-i", "pipe:0"};
+    // With `seek_timestamp`, frames that start late are not moved to 0.
+    Arguments arguments{"-nostdin", "-y", "-seek_timestamp", "1", "-f", "nut", "-i", "pipe:0"};
     // FFmpeg 5 takes Opus's delay off as it reads Matroska, and does not put it back as it writes.
     if (clip.ffmpeg_version < 6 && is_same_kind(clip, container) && !container.is_quicktime() &&
         clip.container.number("start_time") < 0) {
@@ -118,6 +122,14 @@ Arguments encoder_command(const std::filesystem::path& original, const ClipFacts
     std::string filters =
         upright_filter(container.is_quicktime() ? Orientation::upright : clip.orientation());
     add_colour_tags(clip, layout, encoding, filters, arguments);
+    const bool is_odd =
+        (static_cast<int>(clip.video.number("width")) | static_cast<int>(clip.video.number("height"))) % 2 !=
+        0;
+    if (is_odd && starts_with(encoding.encoder, "libx26") && layout.name().find("42") != std::string::npos) {
+        filters += clip.bits() > 8 ? ",format=yuv444p10le" : ",format=yuv444p";
+        warnings.push_back("with an odd width or height, " + encoding.encoder +
+                           " must write 4:4:4, which some players cannot show");
+    }
     append(arguments, {"-filter:v", filters});
     append(arguments, encoding.arguments);
     if (container.is_quicktime()) {
@@ -126,6 +138,7 @@ Arguments encoder_command(const std::filesystem::path& original, const ClipFacts
         append(arguments, {"-movflags", has_own_keys ? "+faststart+use_metadata_tags" : "+faststart"});
     }
     append(arguments, {"-f", container.muxer, file_argument(output)});
+    append(arguments, clip.common_clock_arguments(1));
     return arguments;
 }
 

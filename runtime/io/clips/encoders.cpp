@@ -74,6 +74,9 @@ VideoEncoding choose_encoding(const ClipFacts& clip, const Container& container,
                {"-" + encoder.quality_option + ":v",
                 std::to_string(encoder.best + std::lround(loss * (encoder.worst - encoder.best)))});
     }
+    if (encoder.codec == "vp8" && clip.has_alpha()) {
+        append(arguments, {"-auto-alt-ref", "0"});  // VP8 cannot have both.
+    }
     if (container.is_quicktime() && (encoder.codec == "hevc" || starts_with(encoder.name, "hevc"))) {
         append(arguments, {"-tag:v", "hvc1"});  // Apple's players take no other.
     }

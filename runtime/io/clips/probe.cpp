@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <sstream>
 
 #include "byte_source.h"
@@ -38,6 +39,19 @@ Facts ask_ffprobe(const std::filesystem::path& path) {
         facts.values[name] = value.substr(starts_with(value, "\"") ? 1 : 0);
     }
     return facts;
+}
+
+/// FFmpeg reads what there is of one, and says nothing. Its header gives its size, unless it was piped.
+void refuse_a_short_avi(ByteSource& source) {
+    const std::string start(source.peek(12));
+    if (starts_with_pattern(start, "RIFF????AVI ")) {
+        uint32_t size = 0;
+        std::memcpy(&size, &start[4], sizeof size);
+        source.allow_random_access();
+        if (size != UINT32_MAX && size > source.size()) {
+            source.refuse_as_incomplete();
+        }
+    }
 }
 
 Facts named(const std::vector<Facts>& list, const std::string& name) {
@@ -125,12 +139,36 @@ bool ClipFacts::has_alpha() const {
     return pixel_format.number("flags.alpha") != 0 && pixel_format.number("flags.palette") == 0;
 }
 
+bool ClipFacts::has_webm_alpha() const {
+    return starts_with(video.text("codec_name"), "vp") &&
+           video.number("tags.alpha_mode") + video.number("tags.ALPHA_MODE") > 0;
+}
+
+bool ClipFacts::is_mpeg_stream() const {
+    return starts_with(container.text("format_name"), "mpeg");
+}
+
+bool is_sound(const Facts& stream) {
+    return stream.text("codec_type") == "audio" && !stream.text("codec_name").empty() &&
+           stream.number("channels") > 0;
+}
+
 Arguments ClipFacts::timing_arguments() const {
-    const std::string start = container.text("start_time");
-    const bool is_broadcast = starts_with(container.text("format_name"), "mpeg");
-    return is_broadcast && container.number("start_time") > 0
-               ? Arguments{"-copyts", "-itsoffset", "-" + start}
-               : Arguments{"-copyts"};
+    return is_mpeg_stream() ? Arguments() : Arguments{"-copyts"};
+}
+
+Arguments ClipFacts::common_clock_arguments(int input) const {
+    if (!is_mpeg_stream()) {
+        return {};
+    }
+    Arguments arguments;
+    for (const Facts& stream : streams) {
+        if (is_sound(stream) || stream.text("index") == video.text("index")) {
+            append(arguments, {"-map", std::to_string(input) + ":" + stream.text("index")});
+        }
+    }
+    append(arguments, {"-c", "copy", "-copyinkf", "-f", "null", "-"});
+    return arguments;
 }
 
 Arguments ClipFacts::frame_arguments() const {
@@ -142,6 +180,7 @@ ClipFacts probe(const std::filesystem::path& path) {
     // These errors then have the same words and codes as a picture's.
     FileSource source(path);
     refuse_if_empty(source);
+    refuse_a_short_avi(source);
 
     const Facts all = ask_ffprobe(path);
     ClipFacts clip{all.under("format."), all.list("streams.stream."), {}, {}};
@@ -152,7 +191,8 @@ ClipFacts probe(const std::filesystem::path& path) {
         throw Error(ErrorCode::file_format, "it has no video");
     }
     clip.video = *video;
-    clip.pixel_format = named(all.list("pixel_formats.pixel_format."), video->text("pix_fmt"));
+    clip.pixel_format = named(all.list("pixel_formats.pixel_format."),
+                              clip.has_webm_alpha() ? "yuva420p" : video->text("pix_fmt"));
     if (clip.bits() == 0 || video->number("width") < 1 || video->number("height") < 1) {
         throw Error(ErrorCode::file_format,
                     "the clip is truncated or damaged, or FFmpeg has no decoder for its video (" +

@@ -43,13 +43,26 @@ struct ClipFacts {
     int bits() const;
     bool has_alpha() const;
 
-    /// These keep every time stamp as it is. Only a broadcast stream, whose clock starts anywhere, is moved
-    /// to start at 0. They go before the input.
+    /// WebM keeps alpha as a second picture, which only libvpx decodes.
+    bool has_webm_alpha() const;
+
+    /// Its clock starts anywhere and may jump, and it does not say how long it is.
+    bool is_mpeg_stream() const;
+
+    /// These keep every time stamp as it is, but for an MPEG stream, which FFmpeg moves to start at 0 and
+    /// mends where it jumps. They go before the inputs.
     std::vector<std::string> timing_arguments() const;
+
+    /// FFmpeg does that by the streams that are in use. These add a last output, which uses the video and the
+    /// sound of that input and writes nothing, so that the decoder and the encoder keep the same time.
+    std::vector<std::string> common_clock_arguments(int input) const;
 
     /// And these, before the output, make FFmpeg neither drop, repeat nor move a frame.
     std::vector<std::string> frame_arguments() const;
 };
+
+/// An MPEG stream may list sound that never comes.
+bool is_sound(const Facts& stream);
 
 /// Throws if the file is no clip that FFmpeg can read.
 ClipFacts probe(const std::filesystem::path& path);

@@ -16,7 +16,7 @@ constexpr uint64_t largest_tile_or_row = 1 << 30;
 void require_codec(int compression) {
     if (library().TIFFIsCODECConfigured(compression) == 0) {
         const TIFFCodec* codec = library().TIFFFindCODEC(compression);
-        throw Error(ErrorCode::file_format,
+        throw Error(ErrorCode::unavailable,
                     "its compression is " + (codec ? codec->name : "number " + std::to_string(compression)) +
                         ", which this libtiff cannot read");
     }
@@ -76,7 +76,7 @@ Storage storage_of(const Handle& handle) {
         throw Error(ErrorCode::file_format, "the TIFF is damaged: it has no pixels");
     }
     if (handle.field<uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) {
-        throw Error(ErrorCode::file_format, "it is a volume, and Bromide reads only stacks of pages");
+        throw Error(ErrorCode::unavailable, "it is a volume, and Bromide reads only stacks of pages");
     }
     for (int sample = 0; sample < storage.samples_per_pixel; ++sample) {
         storage.slots.push_back(sample);

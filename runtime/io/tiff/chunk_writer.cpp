@@ -131,7 +131,8 @@ Bytes ChunkWriter::compressed(Bytes chunk) const {
     handle.set(TIFFTAG_SAMPLEFORMAT, storage_.samples.kind);
     handle.set(TIFFTAG_SAMPLESPERPIXEL, storage_.samples_per_chunk_pixel());
     handle.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-    handle.set(TIFFTAG_PHOTOMETRIC, storage_.planes() > 1 ? PHOTOMETRIC_MINISBLACK : storage_.photometric);
+    handle.set(TIFFTAG_PHOTOMETRIC,
+               storage_.samples_per_chunk_pixel() == 1 ? PHOTOMETRIC_MINISBLACK : storage_.photometric);
     handle.set(TIFFTAG_COMPRESSION, storage_.compression);
     if (storage_.predictor != PREDICTOR_NONE) {
         handle.set(TIFFTAG_PREDICTOR, storage_.predictor);

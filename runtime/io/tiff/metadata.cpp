@@ -128,6 +128,16 @@ std::string without_statistics(std::string xml) {
     return xml;
 }
 
+/// ImageJ shows the samples between these two as black to white, and finds them anew if they are absent.
+std::string without_display_range(std::string description) {
+    for (const char* key : {"\nmin=", "\nmax="}) {
+        if (const std::size_t at = description.find(key); at != std::string::npos) {
+            description.erase(at, description.find('\n', at + 1) - at);
+        }
+    }
+    return description;
+}
+
 Tags tags_in_exif(const Bytes& exif, Warnings& warnings) {
     if (exif.empty()) {
         return {};
@@ -152,6 +162,10 @@ Tags read_metadata(Tags tags, bool big_endian, Metadata& metadata) {
     metadata.density = density_in(tags);
     if (tags.count(gdal_metadata_tag) != 0) {
         tags[gdal_metadata_tag] = text_tag(without_statistics(text_of(tags, gdal_metadata_tag)));
+    }
+
+    if (const std::string text = text_of(tags, TIFFTAG_IMAGEDESCRIPTION); starts_with(text, "ImageJ=")) {
+        tags[TIFFTAG_IMAGEDESCRIPTION] = text_tag(without_display_range(text));
     }
 
     Tags exif, others;

@@ -43,8 +43,20 @@ Model model_of(const Storage& storage) {
         default:
             break;
     }
-    throw Error(ErrorCode::file_format, "Bromide cannot read its colour model (photometric interpretation " +
+    throw Error(ErrorCode::unavailable, "Bromide cannot read its colour model (photometric interpretation " +
                                             std::to_string(storage.photometric) + ")");
+}
+
+/// In ImageJ's and OME's files, which say so on their first page, a palette's indices are intensities.
+std::optional<Tag> tint_of(const Storage& storage, const Tags& tags, const DirectoryReader& reader) {
+    if (storage.photometric != PHOTOMETRIC_PALETTE || !storage.samples.is_plain() ||
+        storage.samples_per_pixel != 1 || tags.count(TIFFTAG_COLORMAP) == 0) {
+        return {};
+    }
+    const std::string description = text_of(reader.read(reader.first()).tags, TIFFTAG_IMAGEDESCRIPTION);
+    const bool is_microscopy =
+        starts_with(description, "ImageJ=") || description.find("<OME") != std::string::npos;
+    return is_microscopy ? std::optional(tags.at(TIFFTAG_COLORMAP)) : std::nullopt;
 }
 
 /// Finds the first extra sample that the file calls alpha, and gives it the last slot.
@@ -207,7 +219,8 @@ PageInFile open_page(const std::shared_ptr<ByteSource>& source, const PageDirect
     const auto decoder = std::make_shared<PageDecoder>();
     decoder->source = source;
     decoder->threads = options.threads;
-    decoder->model = model_of(storage);
+    const std::optional<Tag> tint = tint_of(storage, directory.tags, reader);
+    decoder->model = tint ? Model::as_stored : model_of(storage);
     const AlphaKind alpha = move_alpha_last(*handle, storage);
     const int colours = storage.samples_per_pixel - (alpha == AlphaKind::none ? 0 : 1);
     decoder->stored_format = format_with(storage.samples.type, colours, alpha);
@@ -220,6 +233,9 @@ PageInFile open_page(const std::shared_ptr<ByteSource>& source, const PageDirect
     page.format = decoder->stored_format;
     if (storage.samples.nodata) {
         page.metadata.nodata = storage.samples.level_of(*storage.samples.nodata);
+    }
+    if (decoder->model == Model::as_stored && storage.samples.kind != SAMPLEFORMAT_IEEEFP) {
+        page.metadata.level_step = storage.samples.level_step();
     }
     if (directory.has_damaged_tag) {
         page.warnings.emplace_back("some of its tags are damaged, and were left out");
@@ -236,6 +252,7 @@ PageInFile open_page(const std::shared_ptr<ByteSource>& source, const PageDirect
     if (decoder->model != Model::as_stored) {
         become_rgb(*decoder, *handle, storage, page);
     }
+    origin.tint = tint;
     origin.alpha_is_mask = directories.mask != 0 && open_mask(*decoder, directories.mask, storage, page);
     constexpr uint16_t geo_key_directory = 34735, model_tie_point = 33922;
     page.metadata.is_on_map = origin.tags.count(geo_key_directory) + origin.tags.count(model_tie_point) > 0;

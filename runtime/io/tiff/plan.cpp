@@ -55,6 +55,9 @@ void choose_compression(Storage& storage, const Origin* origin, const SaveOption
             storage.samples_per_chunk_pixel() <= 4) {
             storage.compression = COMPRESSION_JPEG;
             predicts = false;
+            if (samples.nodata) {
+                warnings.emplace_back("JPEG is lossy, so not all nodata pixels keep their value");
+            }
             if (old->photometric == PHOTOMETRIC_YCBCR && storage.samples_per_chunk_pixel() == 3) {
                 storage.photometric = PHOTOMETRIC_YCBCR;
             }
@@ -106,6 +109,9 @@ Storage storage_for(const PixelFormat& format, const Metadata& metadata, bool wi
     if (keeps_model && old->samples_per_pixel == storage.samples_per_pixel) {
         storage.photometric = old->photometric;
         storage.slots = old->slots;
+    }
+    if (metadata.tiff->tint && storage.samples_per_pixel == 1 && format.type == old->samples.type) {
+        storage.photometric = PHOTOMETRIC_PALETTE;
     }
     if (old->photometric == PHOTOMETRIC_SEPARATED) {
         warnings.emplace_back("its CMYK was converted to sRGB");

@@ -10,22 +10,23 @@ namespace tiff {
 namespace {
 
 [[noreturn]] void refuse_as_raw() {
-    throw Error(ErrorCode::file_format,
+    throw Error(ErrorCode::unavailable,
                 "it is a camera's raw file, or holds only a preview; develop it first");
 }
 
-/// Beyond 4 GiB, ImageJ writes a directory for the first page alone, and the rest would be lost unseen.
-void require_all_imagej_pages(const std::string& description, std::size_t pages) {
+/// Beyond 4 GiB, ImageJ writes a directory for the first page alone, and tifffile can be told to. The rest
+/// would be lost unseen.
+void require_all_pages_listed(const std::string& description, std::size_t pages) {
     constexpr std::string_view key = "\nimages=";
     const std::size_t at = description.find(key);
     std::size_t claimed = 0;
     if (starts_with(description, "ImageJ=") && at != std::string::npos) {
         std::from_chars(&description[at + key.size()], description.data() + description.size(), claimed);
     }
-    if (pages == 1 && claimed > 1) {
-        throw Error(ErrorCode::file_format,
-                    "it is an ImageJ stack of " + std::to_string(claimed) +
-                        " pictures that lists only the first; save it as BigTIFF or OME-TIFF");
+    if (pages == 1 && (claimed > 1 || description.find("\"truncated\": true") != std::string::npos)) {
+        throw Error(
+            ErrorCode::unavailable,
+            "it is a stack that lists only the first of its pictures; save it as BigTIFF or OME-TIFF");
     }
 }
 
@@ -63,9 +64,9 @@ std::vector<PageDirectories> list_pages(ByteSource& source) {
     if (pages.empty()) {
         refuse_as_raw();
     }
-    constexpr uint64_t longest_imagej_description = 4096;
-    require_all_imagej_pages(
-        text_of(reader.read(pages[0].picture, longest_imagej_description).tags, TIFFTAG_IMAGEDESCRIPTION),
+    constexpr uint64_t longest_description = 4096;
+    require_all_pages_listed(
+        text_of(reader.read(pages[0].picture, longest_description).tags, TIFFTAG_IMAGEDESCRIPTION),
         pages.size());
     return pages;
 }

@@ -12,7 +12,7 @@ Reducer::Reducer(int from_width, int from_height, int width, int height, const P
       height_(height),
       nodata_(nodata),
       sums_(static_cast<std::size_t>(from_width) * format.channel_count()),
-      counts_(sums_.size()) {}
+      weights_(sums_.size()) {}
 
 template <class T>
 void Reducer::add(ConstPixelView rows, PixelView out) {
@@ -21,10 +21,23 @@ void Reducer::add(ConstPixelView rows, PixelView out) {
                  blank = std::is_integral_v<T> && std::isnan(nodata) ? 0 : nodata;
     for (int y = 0, out_y = 0; y < rows.height(); ++y) {
         const auto* from = static_cast<const T*>(rows.address(0, y));
-        for (std::size_t i = 0; i < sums_.size(); ++i) {
+        const auto gather = [&](std::size_t i, double weight) {
             const bool counts = from[i] != nodata && !std::isnan(from[i]);
-            sums_[i] += counts ? from[i] : 0;
-            counts_[i] += counts ? 1 : 0;
+            sums_[i] += counts ? weight * from[i] : 0;
+            weights_[i] += counts ? weight : 0;
+        };
+        if (rows.format().alpha == AlphaKind::straight) {
+            for (std::size_t alpha = channels - 1; alpha < sums_.size(); alpha += channels) {
+                for (std::size_t i = alpha + 1 - channels; i < alpha; ++i) {
+                    gather(i, from[alpha]);
+                }
+                sums_[alpha] += from[alpha];
+                weights_[alpha] += 1;
+            }
+        } else {
+            for (std::size_t i = 0; i < sums_.size(); ++i) {
+                gather(i, 1);
+            }
         }
         ++rows_seen_;
         if (row_of(rows_seen_) == row_of(rows_seen_ - 1)) {
@@ -34,17 +47,17 @@ void Reducer::add(ConstPixelView rows, PixelView out) {
         for (int64_t x = 0, left = 0, right = 0; x < width_; ++x, left = right) {
             right = ((x + 1) * rows.width() + width_ - 1) / width_;
             for (int c = 0; c < channels; ++c) {
-                double sum = 0, count = 0;
+                double sum = 0, weight = 0;
                 for (int64_t i = left * channels + c; i < right * channels; i += channels) {
                     sum += sums_[i];
-                    count += counts_[i];
+                    weight += weights_[i];
                 }
-                const double mean = count > 0 ? sum / count : blank;
+                const double mean = weight > 0 ? sum / weight : blank;
                 *to++ = static_cast<T>(std::is_integral_v<T> ? mean + std::copysign(0.5, mean) : mean);
             }
         }
         std::fill(sums_.begin(), sums_.end(), 0);
-        std::fill(counts_.begin(), counts_.end(), 0);
+        std::fill(weights_.begin(), weights_.end(), 0);
     }
 }
 

@@ -8,7 +8,7 @@
 namespace bromide::io::tiff {
 
 /// Makes an overview from a picture's rows as they pass. Each sample is the mean of those that it covers,
-/// without nodata and NaN. Half floats are not taken.
+/// without nodata and NaN, and weighed by straight alpha. Half floats are not taken.
 class Reducer {
 public:
     /// The overview is no larger than the picture.
@@ -33,7 +33,7 @@ private:
 
     /// For each sample of a row of the picture, over the rows that the overview's current row has had.
     std::vector<double> sums_;
-    std::vector<int> counts_;
+    std::vector<double> weights_;
 };
 
 }  // namespace bromide::io::tiff

@@ -116,7 +116,7 @@ StoredSamples StoredSamples::in_file(int bits, int kind) {
         return {bits, kind, bits == 16 ? SampleType::float16 : SampleType::float32};
     }
     const char* what = is_integer ? "integers" : kind == SAMPLEFORMAT_IEEEFP ? "floats" : "complex numbers";
-    throw Error(ErrorCode::file_format,
+    throw Error(ErrorCode::unavailable,
                 "its samples are " + std::to_string(bits) + "-bit " + what +
                     ", and Bromide reads integers of up to 16 bits and floats of 16, 32 or 64");
 }
@@ -142,6 +142,10 @@ double StoredSamples::stored_value_of(double level) const {
     return kind == SAMPLEFORMAT_IEEEFP || is_plain() || !std::isfinite(level)
                ? level
                : IntegerScale(*this).stored_value_of(std::lround(std::clamp(level, -32768.0, 65535.0)));
+}
+
+double StoredSamples::level_step() const {
+    return kind == SAMPLEFORMAT_INT ? 1 << (16 - bits) : full_scale(type) / ((1 << bits) - 1);
 }
 
 void StoredSamples::unpack(const uint8_t* stored, std::size_t count, void* samples) const {

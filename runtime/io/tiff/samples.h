@@ -32,6 +32,9 @@ struct StoredSamples {
     std::optional<double> level_of(double stored) const;
     double stored_value_of(double level) const;
 
+    /// For integers: how many levels in memory one stored level spans.
+    double level_step() const;
+
     void unpack(const uint8_t* stored, std::size_t count, void* samples) const;
     void pack(const void* samples, std::size_t count, uint8_t* stored) const;
 };

@@ -61,6 +61,9 @@ struct TiffOrigin {
 
     /// The page's alpha was a picture of its own, of one bit, as GDAL keeps a mask.
     bool alpha_is_mask = false;
+
+    /// A microscope's palette, which only tints its grey samples for display.
+    std::optional<io::tiff::Tag> tint{};
 };
 
 }  // namespace bromide::detail

@@ -75,6 +75,7 @@ public:
                                           : Dialect{!metadata.exif.empty() && metadata.exif[0] == 'M'};
         }
         format_ = format_to_store(format);
+        tint_ = metadata.tiff ? metadata.tiff->tint : std::nullopt;
         page_tags_ = tags_for(metadata, format_.channels != Channels::rgb, warnings);
         for (const Level& level : plan_levels(width, height, format_, metadata, options_, warnings)) {
             LevelWriter writer{level.picture, ChunkWriter(file_, level.picture)};
@@ -153,6 +154,9 @@ private:
             const uint64_t role = level.reducer ? FILETYPE_REDUCEDIMAGE : 0;
             Tags& tags = directories_.emplace_back(level.picture.tags());
             add_extra_samples(tags, level.storage, format_);
+            if (tint_ && level.storage.photometric == PHOTOMETRIC_PALETTE) {
+                tags[TIFFTAG_COLORMAP] = *tint_;
+            }
             if (level.storage.samples.nodata) {
                 tags[gdal_nodata_tag] = nodata_tag(*level.storage.samples.nodata);
             }
@@ -176,6 +180,7 @@ private:
     // Of the current page.
     PixelFormat format_;
     Tags page_tags_;
+    std::optional<Tag> tint_;
     std::deque<LevelWriter> levels_;
 };
 
