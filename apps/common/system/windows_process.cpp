@@ -23,7 +23,7 @@ std::string to_utf8(std::wstring_view wide) {
     return text;
 }
 
-std::wstring to_wide(std::string_view text) {
+std::wstring to_wide(const std::string& text) {
     const int size = static_cast<int>(text.size());
     std::wstring wide(size, L'\0');
     wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
