@@ -37,10 +37,13 @@ def time_clip(clip: Path, reference: Path, folder: Path, transfer: Path, runs: i
         words = [reference if word == "REFERENCE" else word for word in options.split()]
         tools.append(tool_of(name, out, transfer, clip, *words, "--encoder", "libx264", "-o", out))
     decoding, encoding, *ours = race(tools, runs)
-    print(f"\n{clip.name}: decoding {decoding.median_ms:.0f} ms, re-encoding {encoding.median_ms:.0f} ms")
-    print(f"{'':24} {'median ms':>10} {'less one decoding, x re-encoding':>34}")
+    print(f"\n{clip.name}: decoding takes {decoding.median_ms:.0f} ms")
+    # A look that adds contrast gives the encoder more to do, which shows in the file's size.
+    print(f"{'':24} {'median ms':>10} {'file MiB':>9} {'less one decoding, x re-encoding':>34}")
+    print(f"{encoding.tool:24} {encoding.median_ms:10.0f} {encoding.output_mib:9.2f}")
     for result in ours:
-        print(f"{result.tool:24} {result.median_ms:10.0f} {(result.median_ms - decoding.median_ms) / encoding.median_ms:34.2f}")
+        ratio = (result.median_ms - decoding.median_ms) / encoding.median_ms
+        print(f"{result.tool:24} {result.median_ms:10.0f} {result.output_mib:9.2f} {ratio:34.2f}")
 
 
 def main() -> None:
