@@ -87,7 +87,7 @@ TEST_CASE("the title and the counts are drawn in their own panel, and the look i
 TEST_CASE("the last frames of a batch share the cores that the others have left") {
     set_host_threads(16);
     const std::size_t tail = GENERATE(1, 2, 10);
-    const std::vector<Frame> frames(48 + tail);
+    const std::vector<SourceFile> frames(48 + tail);
     Workers workers(frames, 16, 1);
     const int expected = tail == 1 ? 16 : tail == 2 ? 8 : 2;
     int at_first = 0;
