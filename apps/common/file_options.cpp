@@ -47,7 +47,8 @@ std::string check_output_name_or_stdout(const std::string& name) {
 }
 
 void add_codec_options(CLI::App& command, LoadOptions& loading, SaveOptions& saving) {
-    add_number(command, "--quality", saving.quality, 1, 100, "For JPEG and lossy WebP (95)")
+    add_number(command, "--quality", saving.quality, 1, 100, "For JPEG and lossy WebP")
+        ->capture_default_str()
         ->each([&saving](const std::string&) { saving.keep_jpeg_in_tiff = true; });
     add_number(command, "--max-pixels", loading.max_pixels, 1, no_limit, "Refuse an input with more pixels")
         ->capture_default_str();
