@@ -18,7 +18,7 @@ fi
 
 if [[ ! -e fuzzer || -n $(find "$root"/{include,runtime/io,tests/fuzz} -newer fuzzer) ]]; then
     # As one unit, the standard headers are compiled once.
-    printf '#include "%s"\n' "$root"/runtime/io/{*,tiff/*,clips/containers}.cpp "$root/tests/fuzz/targets.cpp" >all.cpp
+    printf '#include "%s"\n' "$root"/runtime/io/{*,tiff/*,clips/containers,system/linux_*,system/posix_files}.cpp "$root/tests/fuzz/targets.cpp" >all.cpp
     read -ra libraries <<<"$(pkg-config --cflags --libs libjpeg libpng zlib lcms2 libexif)"
     clang++ -std=c++17 -gline-tables-only "${flags[@]}" -I"$root"/{include,runtime,runtime/io} all.cpp "$build/lib/libbromide.a" \
         -DBROMIDE_WITH_{TIFF=1,WEBP=0,HEIF=0} -DBROMIDE_FILE_OF_tiff='"libtiff.so"' "${libraries[@]}" -o fuzzer

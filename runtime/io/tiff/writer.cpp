@@ -107,7 +107,9 @@ public:
 
     void finish() override {
         end_page();
-        file_.append(Bytes(file_.size % 2));
+        if (file_.size % 2 != 0) {
+            file_.append({0});
+        }
         const uint64_t first = file_.size;
         uint64_t end = first;
         for (const Tags& tags : directories_) {
