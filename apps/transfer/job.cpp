@@ -226,7 +226,7 @@ private:
             options_.sequence == Sequence::smooth || (options_.sequence == Sequence::pooled && i == 0);
         const auto references = needs_references ? steps_.references_for(kind) : nullptr;
         const Progress progress = workers_.progress_of(i);
-        Measurement measured = steps_.measure(*opened.page, name, input.progress_of_page(progress));
+        Measurement measured = steps_.measure(opened.page.value(), name, input.progress_of_page(progress));
         input.pool_for(options_.grading.method);
         for (std::optional<Page> page = steps_.next_page(input, std::move(opened.page)); page;
              page = steps_.next_page(input, std::move(page))) {

@@ -64,12 +64,11 @@ const Codec& codec_of(FileFormat format) {
                 "there is no file format number " + std::to_string(static_cast<int>(format)));
 }
 
-const Codec& if_built(const Codec& codec) {
+void require_built(const Codec& codec) {
     if (codec.read == nullptr) {
         throw Error(ErrorCode::unavailable, std::string("this build of Bromide has no ") + codec.name +
                                                 ", because it was made without " + codec.library);
     }
-    return codec;
 }
 
 /// With `or_less`, a file that ends inside a signature counts too, unless any bytes would do up to there.
@@ -92,7 +91,8 @@ const Codec& codec_to_read(ByteSource& source) {
     refuse_if_empty(source);
     const std::string_view start = source.peek(longest_signature);
     if (const Codec* codec = codec_beginning(start, false)) {
-        return if_built(*codec);
+        require_built(*codec);
+        return *codec;
     }
     if (codec_beginning(start, true) != nullptr) {
         source.refuse_as_incomplete();
@@ -108,7 +108,8 @@ const Codec& codec_to_read(ByteSource& source) {
 }
 
 const Codec& codec_to_write(FileFormat format) {
-    const Codec& codec = if_built(codec_of(format));
+    const Codec& codec = codec_of(format);
+    require_built(codec);
     if (!codec.is_written()) {
         throw Error(ErrorCode::file_format, codec.name + std::string(" can be read, but not written"));
     }

@@ -59,7 +59,7 @@ std::string first_message(const ChildProcess::Ending& ending) {
 }
 
 std::string cause_of(const ChildProcess::Ending& ending) {
-    const std::string message = first_message(ending);
+    std::string message = first_message(ending);
     if (ending.was_killed || message.empty()) {
         return ending.failure.empty() ? "it stopped early" : ending.failure;
     }

@@ -82,9 +82,9 @@ PixelFormat format_with(SampleType type, int colours, AlphaKind alpha) {
 struct PageDecoder {
     void read(int top, PixelView rows) {
         if (model == Model::converted_by_libtiff) {
-            chunks->read_as_rgb(top, rows);
+            chunks.value().read_as_rgb(top, rows);
         } else if (model == Model::as_stored) {
-            chunks->read(top, rows);
+            chunks.value().read(top, rows);
         } else {
             read_through_rgb(top, rows);
         }
@@ -107,7 +107,7 @@ struct PageDecoder {
 
     void read_through_rgb(int top, PixelView rows) {
         PixelBuffer stored(rows.width(), rows.height(), stored_format);
-        chunks->read(top, stored);
+        chunks.value().read(top, stored);
         const int channels = stored_format.channel_count();
         parallel_for(rows.height(), threads, [&](int y) {
             const Box row{0, y, rows.width(), 1};
