@@ -49,7 +49,8 @@ def run_once(tool: Tool) -> Run:
     elapsed = time.perf_counter() - start
     if status != 0:
         raise RuntimeError(f"{tool.name} ended with status {os.waitstatus_to_exitcode(status)}")
-    return Run(1000 * elapsed, usage.ru_maxrss / 1024, 1000 * (usage.ru_utime + usage.ru_stime), tool.output.stat().st_size / MIB)
+    size = tool.output.stat().st_size / MIB if tool.output.exists() else 0
+    return Run(1000 * elapsed, usage.ru_maxrss / 1024, 1000 * (usage.ru_utime + usage.ru_stime), size)
 
 
 def summarise(tool: Tool, runs: list[Run]) -> Result:

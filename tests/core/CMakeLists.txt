@@ -36,6 +36,8 @@ set_property(TEST device_tests:host/avx2 device_tests:host/baseline APPEND PROPE
 
 # The rest do not depend on the system.
 if(WIN32)
+    # Wine would only pass the calls on to Linux's driver, which the native tests cover.
+    set_tests_properties(device_tests:opencl PROPERTIES DISABLED TRUE)
     return()
 endif()
 
